@@ -1,0 +1,40 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from "commander";
+import { visible } from "../conformance/reporters/visible.js";
+import { UsageError } from "../conformance/usage-error.js";
+import { VERSION } from "../conformance/version.js";
+
+const program = new Command("dagcheck")
+  .description("Checks the dependency logic of planners, task trackers and workflow runners.")
+  .version(VERSION)
+  .exitOverride()
+  .showHelpAfterError("(add --help for usage)");
+
+// Each command imports what it needs when it runs: the suite starts `serve` many times.
+
+// Leaving through `exit` runs the hooks that end adapters and remove temporary folders.
+for (const [signal, code] of [
+  ["SIGHUP", 129],
+  ["SIGINT", 130],
+  ["SIGTERM", 143],
+] as const) {
+  process.on(signal, () => process.exit(code));
+}
+
+// A reader that has gone, as after `| head`, must not change the exit code.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code !== "EPIPE") throw error;
+});
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? 0 : 2;
+  } else {
+    // Never 1, which would blame the implementation.
+    process.exitCode = 2;
+    const text = error instanceof UsageError ? error.message : `internal error: ${(error as Error).stack}`;
+    console.error(`dagcheck: ${text.split("\n").map(visible).join("\n")}`);
+  }
+}

@@ -1,0 +1,16 @@
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  test: {
+    include: ["{src,conformance,bench,cli,spec,examples,docs,scripts}/**/*.test.ts"],
+    exclude: ["**/*.shared.test.ts", "**/node_modules/**"],
+    // A guard against a hang. No test asserts how long it took.
+    testTimeout: 180_000,
+    hookTimeout: 180_000,
+    coverage: {
+      include: ["src/**/*.ts"],
+      reporter: ["text"],
+      thresholds: { branches: 98 },
+    },
+  },
+});

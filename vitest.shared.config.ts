@@ -1,0 +1,6 @@
+import { defineConfig } from "vitest/config";
+
+// The checks that read real inputs from ../shared, which is not part of the repository.
+export default defineConfig({
+  test: { include: ["**/*.shared.test.ts"], testTimeout: 300_000 },
+});
