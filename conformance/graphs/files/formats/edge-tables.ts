@@ -1,0 +1,67 @@
+import {
+  dependencyIds,
+  dependencyList,
+  refuseEdgeTable,
+  refuseUnreadDependencies,
+} from "../dependency-keys.js";
+import { Flaw } from "../source.js";
+import { asList, asObject, field, has, required, requiredId, type Value } from "../values.js";
+import { type Format, onlyDocument, type WrittenEdge, type WrittenNode } from "./format.js";
+
+function readNodes(graph: Value, listKey: string, idKey: string, what: string): WrittenNode[] {
+  const items = asList(required(graph, listKey, "graph"), `"${listKey}"`).map((item) =>
+    asObject(item, `a ${what}`),
+  );
+  const nodes = items.map((item) => ({
+    id: requiredId(item, idKey, what),
+    depends_on: dependencyIds(item),
+    at: item.at,
+  }));
+  refuseUnreadDependencies(
+    items,
+    nodes.map(({ id }) => id),
+    "depends_on",
+  );
+  return nodes;
+}
+
+function readEdge(edge: Value): WrittenEdge {
+  return { on: requiredId(edge, "source", "edge"), id: requiredId(edge, "target", "edge"), at: edge.at };
+}
+
+export const dagbench: Format = {
+  recognises: ([root]) => has(root, "taskgraph"),
+
+  read(documents) {
+    const graph = asObject(required(onlyDocument(documents), "task_graph", "file"), '"task_graph"');
+    const edges = dependencyList(graph).map(readEdge);
+    if (edges.length === 0) refuseEdgeTable(graph, 'name it "dependencies"');
+    return { nodes: readNodes(graph, "tasks", "name", "task"), edges };
+  },
+};
+
+const says = (value: Value | undefined, text: string): boolean =>
+  !!value && "text" in value && value.text === text;
+
+export const graphology: Format = {
+  recognises([root]) {
+    const nodes = field(root, "nodes");
+    return nodes?.kind === "list" && (nodes.items[0] ? has(nodes.items[0], "key") : has(root, "edges"));
+  },
+
+  read(documents) {
+    const graph = onlyDocument(documents);
+    const nodes = readNodes(graph, "nodes", "key", "node");
+    const edges = asList(field(graph, "edges"), '"edges"');
+    if (edges.length === 0) refuseEdgeTable(graph, 'name it "edges"');
+    const allUndirected = says(field(field(graph, "options"), "type"), "undirected");
+    const undirected = edges.find((edge) => allUndirected || says(field(edge, "undirected"), "true"));
+    if (undirected) {
+      throw new Flaw(
+        undirected.at,
+        "this edge is undirected, so it does not say which end depends on the other",
+      );
+    }
+    return { nodes, edges: edges.map(readEdge) };
+  },
+};

@@ -1,0 +1,76 @@
+import { dependencyIds, refuseEdgeTable, refuseUnreadDependencies } from "../dependency-keys.js";
+import { Flaw } from "../source.js";
+import {
+  asList,
+  asObject,
+  entries,
+  field,
+  has,
+  type ObjectValue,
+  required,
+  requiredId,
+  type Value,
+} from "../values.js";
+import { type Format, onlyDocument, type WrittenNode } from "./format.js";
+
+const isTag = (value: Value): boolean => has(value, "tasks");
+
+function tags(root: Value): [string, Value][] {
+  return root.kind === "object" ? entries(root).filter(([, value]) => isTag(value)) : [];
+}
+
+function readTag(tag: Value): WrittenNode[] {
+  refuseEdgeTable(tag, 'give each task its own "dependencies"');
+  const nodes: WrittenNode[] = [];
+  const tasks: ObjectValue[] = [];
+  const writtenIds: string[] = [];
+  const add = (item: Value, parent?: string): void => {
+    const task = asObject(item, "a task");
+    const written = requiredId(task, "id", parent ? "subtask" : "task");
+    // Under a parent, a name without a dot is a sibling's; one with a dot is a full id.
+    const inFull = (name: string): string => (parent && !name.includes(".") ? `${parent}.${name}` : name);
+    const id = parent && !written.startsWith(`${parent}.`) ? `${parent}.${written}` : written;
+    nodes.push({ id, depends_on: dependencyIds(task).map(inFull), at: task.at });
+    tasks.push(task);
+    writtenIds.push(id, written);
+    for (const subtask of asList(field(task, "subtasks"), '"subtasks"')) add(subtask, id);
+  };
+  for (const task of asList(required(tag, "tasks", "tag"), '"tasks"')) add(task);
+  refuseUnreadDependencies(tasks, writtenIds, "dependencies");
+  return nodes;
+}
+
+export const taskmaster: Format = {
+  recognises([root]) {
+    const tasks = field(root, "tasks");
+    if (tasks?.kind !== "list") return tags(root).some(([name]) => name !== "plan");
+    // Without tags, the file has the planner's outline and differs only in its tasks' keys.
+    const anyHas = (key: string): boolean => tasks.items.some((task) => has(task, key));
+    return (
+      !anyHas("taskid") &&
+      !anyHas("tool") &&
+      (anyHas("subtasks") || (anyHas("title") && anyHas("dependencies")))
+    );
+  },
+
+  read(documents) {
+    const root = onlyDocument(documents);
+    const untagged = field(root, "tasks")?.kind === "list";
+    if (!untagged && tags(root).length === 0)
+      throw new Flaw(root.at, 'found no "tasks", here or under a tag');
+    const lists = [...(untagged ? [["master", root] as const] : []), ...tags(root)]
+      .map(([name, tag]) => ({ name, nodes: readTag(tag) }))
+      .filter(({ nodes }) => nodes.length > 0);
+    if (lists.length <= 1) return { nodes: lists[0]?.nodes ?? [] };
+    // Each tag numbers its tasks from 1, so the tag becomes part of the id.
+    return {
+      nodes: lists.flatMap(({ name, nodes }) =>
+        nodes.map(({ id, depends_on, at }) => ({
+          id: `${name}:${id}`,
+          depends_on: depends_on.map((on) => `${name}:${on}`),
+          at,
+        })),
+      ),
+    };
+  },
+};

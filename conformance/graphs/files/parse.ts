@@ -1,0 +1,113 @@
+import { type JSONVisitor, printParseErrorCode, visit } from "jsonc-parser";
+import { findJson } from "./fence.js";
+import { MAX_DEPTH, MAX_VALUES } from "./limits.js";
+import { Flaw, type Source } from "./source.js";
+import { quote, type Value } from "./values.js";
+
+/**
+ * The top-level values of a file: one for JSON, one a line for JSON Lines. Unlike `JSON.parse`, it keeps
+ * where each value was, how each number was written, and keys that repeat.
+ */
+export function parse(source: Source): [Value, ...Value[]] {
+  const { start, end } = findJson(source);
+  const documents: Value[] = [];
+  const open: Extract<Value, { items: Value[] }>[] = [];
+  let base = start;
+  let next: number | undefined = start;
+  let count = 0;
+
+  const add = (value: Value): void => {
+    if (++count > MAX_VALUES) {
+      throw new Flaw(value.at, `more than the limit of ${MAX_VALUES.toLocaleString("en")} JSON values`);
+    }
+    (open.at(-1)?.items ?? documents).push(value);
+  };
+  const begin = (value: (typeof open)[number]): void => {
+    add(value);
+    if (open.push(value) > MAX_DEPTH) {
+      throw new Flaw(value.at, `nested deeper than the limit of ${MAX_DEPTH} levels`);
+    }
+  };
+  const finish = (_: number, length: number): void => {
+    // The parser also ends a value where the text runs out, and then reports the error.
+    if (length > 0) open.pop();
+  };
+  const visitor: JSONVisitor = {
+    onObjectBegin: (offset) => begin({ kind: "object", at: base + offset, keys: [], items: [] }),
+    onArrayBegin: (offset) => begin({ kind: "list", at: base + offset, items: [] }),
+    onObjectEnd: finish,
+    onArrayEnd: finish,
+    onObjectProperty: (key) => void (open.at(-1) as Extract<Value, { kind: "object" }>).keys.push(key),
+    onLiteralValue: (literal: unknown, offset, length) => {
+      const at = base + offset;
+      if (typeof literal === "string") add({ kind: "string", at, text: literal });
+      else {
+        const kind = literal === null ? "null" : typeof literal === "number" ? "number" : "boolean";
+        add({ kind, at, text: source.text.slice(at, at + length) });
+      }
+    },
+    onError: (code, offset, length) => {
+      const at = base + offset;
+      const found = source.text.slice(at, at + length);
+      const error = printParseErrorCode(code);
+      if (error === "EndOfFileExpected" && /^[{[]/.test(found)) next = at;
+      else if (length > 0) throw new Flaw(at, explain(error, found));
+      else {
+        const unclosed = open.at(-1);
+        if (!unclosed) throw new Flaw(start, "there is no JSON here: it is empty");
+        const line = source.lineAt(unclosed.at);
+        throw new Flaw(
+          at,
+          `the JSON ends inside the ${unclosed.kind} opened on line ${line}; is it cut short?`,
+        );
+      }
+    },
+  };
+
+  while (next !== undefined) {
+    base = next;
+    next = undefined;
+    visit(source.text.slice(base, end), visitor, { allowTrailingComma: true });
+  }
+  return documents as [Value, ...Value[]];
+}
+
+function explain(error: ReturnType<typeof printParseErrorCode>, found: string): string {
+  const shown = found.startsWith('"') ? quote(found.replace(/^"|"$/g, "")) : quote(found);
+  switch (error) {
+    case "InvalidSymbol":
+      return `${shown} is not JSON${symbolHint(found)}`;
+    case "PropertyNameExpected":
+      return `expected a key in double quotes, found ${shown}`;
+    case "ValueExpected":
+      return `expected a value, found ${shown}`;
+    case "ColonExpected":
+      return `expected a colon before ${shown}`;
+    case "CommaExpected":
+      return `expected a comma or a closing bracket before ${shown}`;
+    case "EndOfFileExpected":
+      return `${shown} comes after the end of the JSON`;
+    case "UnexpectedEndOfComment":
+      return "this comment is never closed";
+    case "UnexpectedEndOfString":
+      return "this string is not closed on its line; write a line break as \\n";
+    case "InvalidCharacter":
+      return "this string holds a raw tab or control character; escape it, as in \\t";
+    case "InvalidUnicode":
+    case "InvalidEscapeCharacter":
+      return "this string holds an invalid escape; write a backslash as \\\\";
+    default:
+      return `${shown} is not valid JSON here`;
+  }
+}
+
+function symbolHint(found: string): string {
+  if (/^(<{7}|={7}|>{7})/.test(found)) return "; resolve the merge conflict first";
+  if (/^['‘’“”]/.test(found)) return '; strings take straight double quotes (")';
+  if (/^(None|True|False)$/.test(found)) return "; write null, true or false";
+  if (/^(-?Infinity|NaN)$/.test(found)) return "; write a finite number or null";
+  if (found.startsWith("#")) return "; a comment begins with //";
+  if (/^(\.\.\.|…)/.test(found)) return "; something was left out here";
+  if (/^\s/.test(found)) return "; it begins with an unusual space, so retype it";
+  return "; keys and strings take double quotes, and JSON among prose needs a ``` code fence";
+}

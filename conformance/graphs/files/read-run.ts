@@ -1,0 +1,112 @@
+import { LosslessNumber } from "lossless-json";
+import { readSteps } from "./formats/steps.js";
+import { parse } from "./parse.js";
+import { recognise } from "./recognise.js";
+import { Flaw, readSource } from "./source.js";
+import {
+  asObject,
+  entries,
+  field,
+  mismatch,
+  type ObjectValue,
+  plainKey,
+  quote,
+  requiredId,
+  type Value,
+} from "./values.js";
+
+export interface RunStep {
+  id: string;
+  tool: string;
+  /** A number that JavaScript would not print as it was written, such as `3.0`, is a LosslessNumber. */
+  arguments: Record<string, unknown>;
+  depends_on: string[];
+}
+
+export interface RunTask {
+  task_id: string;
+  description: string;
+  depends_on: string[];
+}
+
+export type RunFile = { plan: RunStep[] } | { tasks: RunTask[] };
+
+/** Reads a plan or a planner's tasks, from stdin for `-`. Whether the graph is valid is left to the runner. */
+export function readRunFile(path: string): Promise<RunFile> {
+  return readSource(path, (source) => {
+    const documents = parse(source);
+    const format = recognise(documents);
+    if (format === "plan") {
+      return {
+        plan: readSteps(documents, "id").map(({ id, depends_on, step }) => ({
+          id,
+          tool: requiredId(step, "tool", "step"),
+          arguments: readArguments(step),
+          depends_on,
+        })),
+      };
+    }
+    if (format === "planner") {
+      return {
+        tasks: readSteps(documents, "task_id").map(({ id, depends_on, step }) => ({
+          task_id: id,
+          description: readDescription(step),
+          depends_on,
+        })),
+      };
+    }
+    throw new Flaw(
+      documents[0].at,
+      `a ${format} file names nothing to run; give a plan or a planner's tasks, or use dagcheck inspect`,
+    );
+  });
+}
+
+function readDescription(task: ObjectValue): string {
+  const description = field(task, "description");
+  if (description && !("text" in description)) throw mismatch(description, '"description"', "a string");
+  return description?.text ?? "";
+}
+
+function readArguments(step: ObjectValue): Record<string, unknown> {
+  const value = field(step, "arguments");
+  if (value) return toObject(asObject(value, '"arguments"'));
+  for (const [key, other] of entries(step)) {
+    if (other.kind !== "null" && /^(arg|param|(tool)?input|kwargs)/.test(plainKey(key))) {
+      throw new Flaw(other.at, `${quote(key)} is not read; a tool's arguments go under "arguments"`);
+    }
+  }
+  return {};
+}
+
+function toObject(value: ObjectValue): Record<string, unknown> {
+  const seen = new Set<string>();
+  // `fromEntries` defines each key, so `__proto__` is a key like any other.
+  return Object.fromEntries(
+    entries(value).map(([key, item]) => {
+      if (seen.has(key)) throw new Flaw(item.at, `${quote(key)} is given twice; keep one`);
+      seen.add(key);
+      return [key, toData(item)];
+    }),
+  );
+}
+
+function toData(value: Value): unknown {
+  switch (value.kind) {
+    case "object":
+      return toObject(value);
+    case "list":
+      return value.items.map(toData);
+    case "string":
+      return value.text;
+    case "number": {
+      const number = Number(value.text);
+      // Past 2^53 an integer may print back the same and still not be the number that was written.
+      const exact =
+        String(number) === value.text && (Number.isSafeInteger(number) || /[.e]/.test(value.text));
+      return exact ? number : new LosslessNumber(value.text);
+    }
+    default:
+      return JSON.parse(value.text);
+  }
+}

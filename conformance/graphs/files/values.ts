@@ -1,0 +1,101 @@
+import { Flaw } from "./source.js";
+
+/** A JSON value and its offset in the text. A number's `text` is its literal, so `28.10` is not `28.1`. */
+export type Value =
+  | { kind: "string" | "number" | "boolean" | "null"; at: number; text: string }
+  | { kind: "list"; at: number; items: Value[] }
+  | ObjectValue;
+
+export interface ObjectValue {
+  kind: "object";
+  at: number;
+  keys: string[];
+  items: Value[];
+}
+
+/** Users' text in a message: quoted, and cut where it is long. */
+export function quote(text: string): string {
+  return JSON.stringify(text.length > 120 ? `${text.slice(0, 119)}…` : text);
+}
+
+/** A key as it is matched: `dependsOn`, `Depends_On` and `depends-on` are one key. */
+export function plainKey(key: string): string {
+  return /^[a-z]*$/.test(key) ? key : key.toLowerCase().replace(/[\s_-]/g, "");
+}
+
+export function entries({ keys, items }: ObjectValue): [string, Value][] {
+  return keys.map((key, index) => [key, items[index] as Value]);
+}
+
+/** Whether the value is an object with the key, given as a plain key. */
+export function has(value: Value | undefined, key: string): boolean {
+  return value?.kind === "object" && value.keys.some((written) => plainKey(written) === key);
+}
+
+/** The value of a key, given as a plain key. `null` counts as absent; two different values are ambiguous. */
+export function field(value: Value | undefined, key: string): Value | undefined {
+  if (value?.kind !== "object") return undefined;
+  let found: Value | undefined;
+  value.keys.forEach((written, index) => {
+    if (plainKey(written) !== key) return;
+    const item = value.items[index] as Value;
+    if (found && !same(found, item)) {
+      throw new Flaw(item.at, `${quote(written)} is given twice with different values; keep one`);
+    }
+    found = item;
+  });
+  return found?.kind === "null" ? undefined : found;
+}
+
+export function same(a: Value, b: Value): boolean {
+  if ("text" in a || "text" in b) return a.kind === b.kind && "text" in a && "text" in b && a.text === b.text;
+  const keys = (value: Value): string => JSON.stringify(value.kind === "object" && value.keys);
+  return (
+    keys(a) === keys(b) &&
+    a.items.length === b.items.length &&
+    a.items.every((item, index) => same(item, b.items[index] as Value))
+  );
+}
+
+export function mismatch(value: Value, what: string, wanted: string): Flaw {
+  const found =
+    "text" in value ? (value.kind === "string" ? quote(value.text) : value.text.slice(0, 40)) : "";
+  return new Flaw(
+    value.at,
+    `${what} must be ${wanted}, not ${found || (value.kind === "list" ? "a list" : "an object")}`,
+  );
+}
+
+export function asObject(value: Value, what: string): ObjectValue {
+  if (value.kind !== "object") throw mismatch(value, what, "an object");
+  return value;
+}
+
+/** An absent list is an empty one. */
+export function asList(value: Value | undefined, what: string): Value[] {
+  if (value === undefined || value.kind === "null") return [];
+  if (value.kind !== "list") throw mismatch(value, what, "a list");
+  return value.items;
+}
+
+export function isId(value: Value): value is Value & { text: string } {
+  return (value.kind === "string" || value.kind === "number") && value.text !== "";
+}
+
+export function asId(value: Value, what: string): string {
+  if (!isId(value)) throw mismatch(value, what, "a non-empty string or a number");
+  return value.text;
+}
+
+/** The value of a key that must be there, given as the format spells it. */
+export function required(owner: Value, key: string, what: string): Value {
+  const { keys } = asObject(owner, `the ${what}`);
+  const value = field(owner, plainKey(key));
+  if (value) return value;
+  const others = keys.slice(0, 8).map(quote).join(", ") + (keys.length > 8 ? ", …" : "");
+  throw new Flaw(owner.at, `this ${what} has no ${quote(key)}${others && ` (its keys: ${others})`}`);
+}
+
+export function requiredId(owner: Value, key: string, what: string): string {
+  return asId(required(owner, key, what), `"${key}"`);
+}
