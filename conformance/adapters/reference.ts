@@ -1,0 +1,100 @@
+import { copy } from "../../src/copy.js";
+import {
+  CycleError,
+  executePlan,
+  RefusalError,
+  runGraph,
+  type StepResult,
+  sortNodes,
+} from "../../src/index.js";
+import { CAPABILITIES } from "../protocol/capabilities.js";
+import type { GraphImplementation, Implementation, PlanImplementation } from "../protocol/implementation.js";
+import type { Json, JsonObject, Refusal } from "../protocol/messages.js";
+import { VERSION } from "../version.js";
+
+interface ReferenceOptions {
+  /** The tracker claims `strict` instead of `forced`. */
+  strict?: boolean;
+  /** Graphs run level by level while still claiming `eager`, which the suite must catch. */
+  levels?: boolean;
+}
+
+/** The reference implementation, claiming every capability. */
+export function reference({ levels = false }: ReferenceOptions = {}): Implementation {
+  return {
+    name: "dagcheck reference",
+    version: VERSION,
+    order: {
+      capabilities: CAPABILITIES.order,
+      sort: (nodes) => orRefusal(() => ({ order: sortNodes(nodes) })),
+    },
+    plan,
+    graph: graph(levels),
+  };
+}
+
+const plan: PlanImplementation = {
+  capabilities: CAPABILITIES.plan,
+  execute(steps, callTool) {
+    const forward = (tool: string) => (args: unknown) => callTool(tool, copy(args, toJson) as JsonObject);
+    const tools = Object.fromEntries(steps.map(({ tool }) => [tool, forward(tool)]));
+    return orRefusal(() => executePlan(steps, tools));
+  },
+};
+
+/** The protocol leaves integers beyond 2^53 open, and JSON.stringify throws on a bigint. */
+function toJson(leaf: unknown): unknown {
+  return typeof leaf === "bigint" ? Number(leaf) : leaf;
+}
+
+function graph(levels: boolean): GraphImplementation {
+  return {
+    capabilities: CAPABILITIES.graph,
+    run: ({ steps, input, concurrency }, runStep) =>
+      orRefusal(async () => {
+        const { ok, results } = await runGraph(
+          steps.map(({ id, depends_on, input_map }) => ({
+            id,
+            dependsOn: depends_on,
+            inputMap: input_map,
+            async run(inputs) {
+              const replied = runStep(id, inputs as JsonObject);
+              scribble(inputs);
+              const reply = await replied;
+              if ("error" in reply) throw new Error(reply.error);
+              return reply.output;
+            },
+          })),
+          { input, concurrency: concurrency ?? undefined, schedule: levels ? "levels" : "eager" },
+        );
+        const entries = Object.entries(results).map(([id, result]) => [id, onTheWire(result)] as const);
+        return { ok, results: Object.fromEntries(entries) };
+      }),
+  };
+}
+
+function onTheWire(result: StepResult) {
+  return { status: result.status, output: result.status === "ok" ? (result.output as Json) : null };
+}
+
+/** Edits inputs that have been sent, at every depth, so that the suite would see an edit reach another step. */
+function scribble(inputs: object): void {
+  const containers = new Set([inputs]);
+  for (const container of containers) {
+    for (const [key, value] of Object.entries(container)) {
+      if (typeof value === "object" && value !== null) containers.add(value);
+      Reflect.set(container, key, "scribbled");
+    }
+    Reflect.set(container, Array.isArray(container) ? container.length : "scribbled", "scribbled");
+  }
+}
+
+async function orRefusal<T>(attempt: () => T | Promise<T>): Promise<T | Refusal> {
+  try {
+    return await attempt();
+  } catch (error) {
+    if (!(error instanceof RefusalError)) throw error;
+    if (error instanceof CycleError) return { refused: true, reason: "cycle", cycle: error.cycle };
+    return error.reason === "reference" ? { refused: true } : { refused: true, reason: error.reason };
+  }
+}

@@ -1,0 +1,128 @@
+import { copy, isPlainObject } from "../copy.js";
+import { RefusalError } from "../order/refusals.js";
+import type { Vertex } from "../order/vertices.js";
+import { didYouMean, likelyMeant, listed, quote } from "../order/wording.js";
+import { unrelated } from "./ancestry.js";
+
+export type Inputs = Record<string, unknown>;
+type Step = Vertex<{ inputMap?: Inputs }>;
+
+/** One `$` string of a step's `inputMap`. */
+interface Reference {
+  step: Step;
+  key: string;
+  text: string;
+  /** The step that is read, the run's input, or nothing where the text is an escaped dollar. */
+  source: Vertex | "input" | undefined;
+  path: string[];
+}
+
+export class InvalidReferenceError extends RefusalError {
+  override readonly name = "InvalidReferenceError";
+  readonly reason = "reference";
+
+  constructor(
+    readonly id: string,
+    readonly reference: string,
+    readonly suggestion: string | undefined,
+    problem: string,
+  ) {
+    super(`step ${quote(id)} refers to ${quote(reference)}, but ${problem}`);
+  }
+}
+
+/** The references of each step that has any. Refuses one that names neither the input nor a dependency. */
+export function findReferences(steps: ReadonlyMap<string, Step>, order: Step[]): Map<Step, Reference[]> {
+  const found = new Map<Step, Reference[]>();
+  for (const step of order) {
+    const { inputMap } = step.node;
+    if (inputMap == null) {
+      if (!("input_map" in step.node)) continue;
+      throw new TypeError(`step ${quote(step.id)} must give its inputs under inputMap`);
+    }
+    if (!isPlainObject(inputMap)) throw new TypeError(`inputMap of step ${quote(step.id)} must be an object`);
+    const references = Object.entries(inputMap).flatMap(([key, text]) =>
+      typeof text === "string" && text.startsWith("$") ? [{ step, key, text, ...parse(text, steps) }] : [],
+    );
+    found.set(step, references);
+  }
+  const all = [...found.values()].flat();
+  const toSteps = all.filter(
+    (each): each is Reference & { source: Vertex } => typeof each.source === "object",
+  );
+  const strays: Set<Reference> = unrelated(order, toSteps);
+  for (const reference of all) {
+    if (reference.source && !strays.has(reference)) continue;
+    // An id may begin with a dollar, so `$$x` is an escape only once no dependency is called `$x`.
+    if (!reference.text.startsWith("$$")) throw refusal(reference, steps);
+    reference.source = undefined;
+  }
+  return found;
+}
+
+/** An id may hold dots, so the longest one that fits is meant. */
+function parse(text: string, steps: ReadonlyMap<string, Step>): Pick<Reference, "source" | "path"> {
+  const parts = text.slice(1).split(".");
+  if (parts[0] === "input") return { source: "input", path: parts.slice(1) };
+  for (let length = parts.length; length > 0; length--) {
+    const source = steps.get(parts.slice(0, length).join("."));
+    if (source) return { source, path: parts.slice(length) };
+  }
+  return { source: undefined, path: [] };
+}
+
+function refusal({ step, text, source }: Reference, steps: ReadonlyMap<string, Step>): InvalidReferenceError {
+  const refuse = (problem: string, meant?: string) =>
+    new InvalidReferenceError(step.id, text, meant, problem);
+  if (source === step) return refuse("a step cannot read its own output");
+  if (typeof source === "object")
+    return refuse(`does not depend on ${quote(source.id)}; add it to dependsOn`);
+  const name = text.slice(1).split(".")[0] as string;
+  const others = [...steps.keys()].filter((id) => id !== step.id);
+  const likely = likelyMeant(name, [...step.dependencies.map(({ id }) => id), "input", ...others]);
+  const meant = likely && `$${likely}${text.slice(1 + name.length)}`;
+  const advice = didYouMean(meant) || `; for a literal dollar write ${quote(`$${text}`)}`;
+  return refuse(`there is no step ${quote(name)}${advice}`, meant);
+}
+
+/** A step's inputs, as a copy that it may edit. Throws where a path is missing. */
+export function resolveInputs(
+  inputMap: Inputs,
+  references: readonly Reference[],
+  read: (source: Vertex | "input") => unknown,
+): Inputs {
+  const inputs = { ...inputMap };
+  for (const reference of references) {
+    const { key, text, source } = reference;
+    inputs[key] = source ? follow(reference, read(source)) : text.slice(1);
+  }
+  for (const key of Object.keys(inputs)) inputs[key] = copy(inputs[key]);
+  return inputs;
+}
+
+function follow({ step, text, path }: Reference, root: unknown): unknown {
+  let value = root;
+  for (const [depth, part] of path.entries()) {
+    if (!has(value, part)) {
+      const reached = text.slice(0, -path.slice(depth).join(".").length - 1);
+      throw new Error(
+        `step ${quote(step.id)} refers to ${quote(text)}, but ${reached} has no ${quote(part)}: ${contents(value)}`,
+      );
+    }
+    value = value[part];
+  }
+  return value;
+}
+
+function has(value: unknown, part: string): value is Inputs {
+  if (typeof value !== "object" || value === null || !Object.hasOwn(value, part)) return false;
+  return !Array.isArray(value) || /^\d+$/.test(part);
+}
+
+function contents(value: unknown): string {
+  if (value == null) return `it is ${value}`;
+  if (typeof value !== "object") return `it is a ${typeof value}`;
+  if (Array.isArray(value)) return `it is an array of length ${value.length}`;
+  const keys = Object.keys(value);
+  return keys.length === 0 ? "it has no keys" : `its keys are ${listed(keys)}`;
+}

@@ -1,0 +1,11 @@
+export { Agent } from "./graph/agent.js";
+export type { StepResult } from "./graph/outcomes.js";
+export { type PlannerTask, runTasks } from "./graph/planner-tasks.js";
+export { InvalidReferenceError } from "./graph/references.js";
+export { type GraphStep, runGraph } from "./graph/run-graph.js";
+export type { GraphResult, RunOptions, StepContext } from "./graph/schedule.js";
+export { CycleError, DuplicateIdError, RefusalError, UnknownDependencyError } from "./order/refusals.js";
+export { type OrderNode, sortNodes } from "./order/sort-nodes.js";
+export type { Tools } from "./plan/dispatch.js";
+export { executePlan, type PlanResult, type PlanStep } from "./plan/execute-plan.js";
+export { sandbox } from "./plan/sandbox.js";

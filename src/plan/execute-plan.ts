@@ -1,0 +1,60 @@
+import { isPlainObject } from "../copy.js";
+import { stableOrder } from "../order/stable-order.js";
+import { type Format, linkVertices, type Vertex } from "../order/vertices.js";
+import { quote } from "../order/wording.js";
+import { type Arguments, dispatch, type Tools } from "./dispatch.js";
+import { parseOutput } from "./exact-json.js";
+import { sandbox } from "./sandbox.js";
+
+export interface PlanStep {
+  id: string;
+  tool: string;
+  /** A value that is exactly `$` and a step's id stands for that step's output. */
+  arguments?: Arguments;
+  depends_on?: readonly string[];
+}
+
+export type PlanStepResult = { status: "ok" | "error"; output: string } | { status: "skipped"; output: null };
+
+export interface PlanResult {
+  order: string[];
+  results: Record<string, PlanStepResult>;
+}
+
+const STEPS: Format = { part: "step", whole: "plan", id: "id", dependencies: "depends_on" };
+
+/**
+ * Runs the steps one at a time in the stable order, skipping those with a dependency that is not `ok`.
+ *
+ * @throws {RefusalError} before any tool is called, for a duplicate id, an unknown dependency or a cycle.
+ */
+export async function executePlan(plan: readonly PlanStep[], tools: Tools = sandbox): Promise<PlanResult> {
+  const steps = linkVertices(plan, STEPS);
+  const results = new Map<string, PlanStepResult>();
+
+  async function run({ tool, arguments: given }: PlanStep): Promise<string> {
+    if (!isPlainObject(given)) return dispatch(tools, tool, given ?? {});
+    const args = { ...given };
+    for (const [key, value] of Object.entries(given)) {
+      if (typeof value !== "string" || !value.startsWith("$") || !steps.has(value.slice(1))) continue;
+      const source = results.get(value.slice(1));
+      if (source?.status !== "ok") {
+        const state = source ? `whose status is ${source.status}` : "which has not run";
+        return `error: argument ${quote(key)} refers to step ${quote(value.slice(1))}, ${state}; add it to depends_on`;
+      }
+      args[key] = parseOutput(source.output);
+    }
+    return dispatch(tools, tool, args);
+  }
+
+  const isOk = ({ id }: Vertex) => results.get(id)?.status === "ok";
+  for (const { id, node, dependencies } of stableOrder(steps, STEPS)) {
+    if (dependencies.every(isOk)) {
+      const output = await run(node);
+      results.set(id, { status: output.startsWith("error:") ? "error" : "ok", output });
+    } else {
+      results.set(id, { status: "skipped", output: null });
+    }
+  }
+  return { order: [...results.keys()], results: Object.fromEntries(results) };
+}
