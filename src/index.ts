@@ -9,3 +9,8 @@ export { type OrderNode, sortNodes } from "./order/sort-nodes.js";
 export type { Tools } from "./plan/dispatch.js";
 export { executePlan, type PlanResult, type PlanStep } from "./plan/execute-plan.js";
 export { sandbox } from "./plan/sandbox.js";
+export type { CompactViewOptions } from "./tracker/compact-view.js";
+export { StorageError, TaskRefusedError } from "./tracker/errors.js";
+export { type OpenTodoListOptions, openTodoList } from "./tracker/open-todo-list.js";
+export type { Task, TaskStatus } from "./tracker/task.js";
+export { type AddTaskOptions, TodoList, type TodoListOptions } from "./tracker/todo-list.js";

@@ -1,0 +1,47 @@
+import { join } from "node:path";
+import { TaskRefusedError } from "../../src/tracker/errors.js";
+import { openTodoList } from "../../src/tracker/open-todo-list.js";
+import type { Task } from "../../src/tracker/task.js";
+import { TodoList } from "../../src/tracker/todo-list.js";
+import { CAPABILITIES } from "../protocol/capabilities.js";
+import type { Tracker, TrackerImplementation } from "../protocol/implementation.js";
+import type { Task as WireTask } from "../protocol/messages.js";
+
+/** `TodoList` as the tracker profile, with every capability but one of `forced` and `strict`. */
+export function referenceTracker(strict: boolean): TrackerImplementation {
+  return {
+    capabilities: CAPABILITIES.tracker.filter((capability) => capability !== (strict ? "forced" : "strict")),
+    create: () => asTracker(new TodoList({ strict })),
+    open: async (folder) => asTracker(await openTodoList(join(folder, "tasks.db"), { strict })),
+  };
+}
+
+function asTracker(todo: TodoList): Tracker {
+  return {
+    add({ description, depends_on, priority, parent }) {
+      try {
+        return onWire(todo.addTask(description, depends_on, { priority, parent }));
+      } catch (error) {
+        if (!(error instanceof TaskRefusedError)) throw error;
+        return error.reason === "terminal" ? { refused: true } : { refused: true, reason: error.reason };
+      }
+    },
+    get(id) {
+      const task = todo.getTask(id);
+      return task ? onWire(task) : null;
+    },
+    list: () => todo.listTasks().map(onWire),
+    change: (id, status) => todo.changeTaskStatus(id, status),
+    render: () => todo.renderForLlm(),
+    retry: (id) => todo.retryTask(id),
+    causes: (id) => todo.failureCauses(id),
+    link: (id, on) => todo.addDependency(id, on),
+    next: () => todo.nextTask()?.id ?? null,
+    claim: () => todo.claimTask()?.id ?? null,
+    close: () => todo.close(),
+  };
+}
+
+function onWire({ id, description, status, dependsOn }: Task): WireTask {
+  return { id, description, status, depends_on: dependsOn };
+}

@@ -1,0 +1,25 @@
+/** A task that `addTask` will not add. The list is unchanged, and no id is used up. */
+export class TaskRefusedError extends Error {
+  override readonly name = "TaskRefusedError";
+
+  constructor(
+    /** An unknown dependency or parent, a parent that has finished, or a cycle of prerequisites. */
+    readonly reason: "unknown" | "terminal" | "cycle",
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+/** A stored list could not be opened, read or written. The call that threw changed nothing. */
+export class StorageError extends Error {
+  override readonly name = "StorageError";
+
+  constructor(
+    readonly reason: "foreign" | "newer" | "damaged" | "busy" | "read-only" | "full" | "closed" | "io",
+    message: string,
+    options?: ErrorOptions,
+  ) {
+    super(message, options);
+  }
+}

@@ -1,0 +1,80 @@
+import { existsSync, statSync } from "node:fs";
+import { resolve } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { StorageError } from "../errors.js";
+import { Connection, storageError } from "./connection.js";
+import { APPLICATION_ID, FORMAT_VERSION, SCHEMA, SCHEMA_NAMES } from "./format.js";
+
+/** Opens a list's file, or creates it. Nothing is written to a file until it is known to be ours or empty. */
+export async function openFile(path: string, busyTimeout: number): Promise<Connection> {
+  const file = resolve(path);
+  // SQLite takes a file of one byte for an empty database, and would overwrite it.
+  if (existsSync(file) && statSync(file).size === 1) throw storageError(file, "foreign");
+
+  const deadline = performance.now() + busyTimeout;
+  for (;;) {
+    try {
+      return tryToOpen(file, busyTimeout);
+    } catch (error) {
+      // Where processes switch a new file to WAL together, SQLite turns some away without waiting.
+      if ((error as StorageError).reason !== "busy" || performance.now() >= deadline) throw error;
+      await sleep(1 + 10 * Math.random());
+    }
+  }
+}
+
+function tryToOpen(file: string, busyTimeout: number): Connection {
+  // Closing a writable connection folds the log into the file, so a file with a log is examined read-only.
+  const hasLog = existsSync(file) && existsSync(`${file}-wal`);
+  let connection = new Connection(file, hasLog ? "ro" : "rwc", busyTimeout);
+  try {
+    const isNew = connection.transaction("read", () => isEmpty(connection) || verify(connection));
+    if (hasLog) {
+      connection.close();
+      connection = new Connection(file, "rwc", busyTimeout);
+    }
+    connection.exec("PRAGMA list.synchronous = NORMAL");
+    if (isNew) create(connection);
+    return connection;
+  } catch (error) {
+    connection.close();
+    throw error;
+  }
+}
+
+function isEmpty(connection: Connection): boolean {
+  return [
+    "PRAGMA list.application_id",
+    "PRAGMA list.user_version",
+    "SELECT count(*) FROM list.sqlite_schema",
+  ].every((query) => connection.value(query) === 0);
+}
+
+function verify(connection: Connection): undefined {
+  const { file } = connection;
+  if (connection.value("PRAGMA list.application_id") !== APPLICATION_ID) throw storageError(file, "foreign");
+
+  const version = connection.value("PRAGMA list.user_version");
+  if (version > FORMAT_VERSION) {
+    throw storageError(
+      file,
+      "newer",
+      `its format is version ${version}; this release reads ${FORMAT_VERSION}`,
+    );
+  }
+  if (version < 1) throw storageError(file, "damaged", "it has no format version");
+
+  for (const name of SCHEMA_NAMES) {
+    if (!connection.row("SELECT 1 FROM list.sqlite_schema WHERE name = ?", name)) {
+      throw storageError(file, "damaged", `"${name}" is missing from its schema`);
+    }
+  }
+  const verdict = connection.value<string>("PRAGMA list.integrity_check(1)");
+  if (verdict !== "ok") throw storageError(file, "damaged", verdict.replaceAll("\n", " "));
+}
+
+function create(connection: Connection): void {
+  connection.exec("PRAGMA list.journal_mode = WAL");
+  // Another process may have created the list since this one looked.
+  connection.transaction("write", () => (isEmpty(connection) ? connection.exec(SCHEMA) : verify(connection)));
+}

@@ -1,0 +1,46 @@
+import type { State, Task } from "./task.js";
+
+/**
+ * Where a list keeps its tasks. A store knows none of the rules: it holds what it is told to hold.
+ * Ids run from 1 to `size`, and 0 stands for "none".
+ */
+export interface Store {
+  /** Runs `call` on one consistent state of the list. */
+  read<T>(call: () => T): T;
+  /** Runs `call` as one transaction. A call checks its input before it changes anything. */
+  write<T>(call: () => T): T;
+  close(): void;
+
+  size(): number;
+  /** Adds a blocked task with no edges, and returns its id. */
+  append(description: string, priority: number, parent: number): number;
+  task(id: number): Task;
+  priority(id: number): number;
+  state(id: number): State;
+  setState(id: number, state: State): void;
+  /** The ready task with the least (priority, id). */
+  firstReady(): number;
+
+  /** How many of the task's dependencies have not succeeded. */
+  pending(id: number): number;
+  addPending(id: number, delta: number): void;
+  /** How many of the task's subtasks have not succeeded. */
+  pendingSubtasks(id: number): number;
+  addPendingSubtasks(id: number, delta: number): void;
+  /** How many of the task's edges lead to a failed prerequisite. */
+  failures(id: number): number;
+  addFailures(id: number, delta: number): void;
+
+  /** Makes `prerequisite` a dependency of `id`, or one of its subtasks. It can be both, by two edges. */
+  addEdge(id: number, prerequisite: number, isSubtask: boolean): void;
+  hasDependency(id: number, on: number): boolean;
+  hasSubtasks(id: number): boolean;
+  /** The task's dependencies and subtasks. */
+  prerequisites(id: number): number[];
+
+  /** A cursor over the edges from a task to those that wait for it, so that a cascade allocates nothing. */
+  firstEdge(id: number): number;
+  nextEdge(edge: number): number;
+  dependentAt(edge: number): number;
+  leadsToParent(edge: number): boolean;
+}
