@@ -1,0 +1,23 @@
+export type {
+  GraphImplementation,
+  Implementation,
+  OrderImplementation,
+  PlanImplementation,
+  Tracker,
+  TrackerImplementation,
+} from "./protocol/implementation.js";
+export type {
+  GraphRun,
+  GraphStep,
+  Json,
+  JsonObject,
+  NewTask,
+  Node,
+  PlanStep,
+  Refusal,
+  Status,
+  StepReply,
+  StepResult,
+  Task,
+} from "./protocol/messages.js";
+export { serve } from "./protocol/serve.js";

@@ -1,0 +1,75 @@
+import { spawn } from "node:child_process";
+import { Breakdown } from "./breakdown.js";
+import { quote } from "./excerpt.js";
+import { LineReader } from "./line-reader.js";
+import { onExit } from "./on-exit.js";
+import { atMost, type Launch, STDERR_KEPT } from "./peer.js";
+
+const GRACE_MS = 1000;
+const HAS_GROUPS = process.platform !== "win32";
+
+const START_FAILURES: Record<string, string> = {
+  ENOENT: "there is no such program",
+  EACCES: "it is not executable",
+};
+
+/** An adapter as a child process, which leads a process group of its own. */
+export function child([program = "", ...args]: readonly string[]): Launch {
+  return (events) => {
+    const adapter = spawn(program, args, { detached: HAS_GROUPS });
+    const closed = new Promise((resolve) => adapter.on("close", resolve));
+    const reader = new LineReader(events.line);
+    let stderr = Buffer.alloc(0);
+    let readable = true;
+
+    const killGroup = onExit(() => {
+      try {
+        if (adapter.pid !== undefined) process.kill(HAS_GROUPS ? -adapter.pid : adapter.pid, "SIGKILL");
+      } catch {
+        // The whole group has gone already.
+      }
+    });
+    const kill = async (): Promise<void> => {
+      killGroup();
+      // A descendant that left the group can hold the pipes open for ever.
+      await atMost(GRACE_MS, closed);
+      for (const pipe of adapter.stdio) pipe?.destroy();
+    };
+
+    adapter.stdout.on("data", (chunk: Buffer) => {
+      try {
+        if (readable) reader.push(chunk);
+      } catch (error) {
+        if (!(error instanceof Breakdown)) throw error;
+        readable = false;
+        events.broke(error);
+      }
+    });
+    adapter.stderr.on("data", (chunk: Buffer) => {
+      stderr = Buffer.concat([stderr, chunk.subarray(-STDERR_KEPT)]).subarray(-STDERR_KEPT);
+    });
+    // Writing to an adapter that has gone fails; its exit is what gets reported.
+    adapter.stdin.on("error", () => {});
+    adapter.on("error", ({ code = "", message }: NodeJS.ErrnoException) => {
+      events.broke(
+        new Breakdown("start", `a failure to start ${quote(program)}: ${START_FAILURES[code] ?? message}`),
+      );
+    });
+    adapter.on("exit", async (code, signal) => {
+      await kill();
+      events.broke(new Breakdown("exit", signal ? `an exit by ${signal}` : `an exit with code ${code}`));
+    });
+
+    return {
+      write: (lines) => void adapter.stdin.write(lines),
+      kill,
+      async end() {
+        adapter.stdin.end();
+        await atMost(GRACE_MS, closed);
+        await kill();
+      },
+      stderr: () => stderr.toString(),
+      unfinished: () => reader.unfinished,
+    };
+  };
+}

@@ -1,0 +1,31 @@
+import type { Breakdown } from "./breakdown.js";
+
+/** A running adapter: a child process, or its twin in this process. */
+export interface Peer {
+  write(lines: string): void;
+  /** Ends its input, and gives it a moment to leave before it is killed. */
+  end(): Promise<void>;
+  /** Ends it at once. Resolves when all that it had written has been delivered. */
+  kill(): Promise<void>;
+  /** The end of its stderr. */
+  stderr(): string;
+  /** The start of a line that it has begun and not ended. */
+  unfinished(): string;
+}
+
+export interface PeerEvents {
+  line(text: string): void;
+  broke(breakdown: Breakdown): void;
+}
+
+/** Starts one more process of an adapter. */
+export type Launch = (events: PeerEvents) => Peer;
+
+export const STDERR_KEPT = 2000;
+
+/** Waits for `promise`, but no longer than `ms`. */
+export async function atMost(ms: number, promise: Promise<unknown>): Promise<void> {
+  let timer: NodeJS.Timeout | undefined;
+  await Promise.race([promise, new Promise((resolve) => (timer = setTimeout(resolve, ms)))]);
+  clearTimeout(timer);
+}

@@ -1,0 +1,18 @@
+import type { Implementation } from "./implementation.js";
+import { LineReader } from "./line-reader.js";
+import { createServer } from "./server.js";
+
+/** Makes this process an adapter for `implementation`, on stdin and stdout. Resolves at the end of stdin. */
+export async function serve(implementation: Implementation): Promise<void> {
+  const server = createServer(implementation, {
+    // Unbuffered, so that after a crash the harness knows which call was the first without an answer.
+    send: (line) => void process.stdout.write(`${line}\n`),
+    log: (text) => void process.stderr.write(`${text}\n`),
+  });
+  const reader = new LineReader((line) => {
+    if (line) server.receive(line);
+  });
+  for await (const chunk of process.stdin) reader.push(chunk as Buffer);
+  if (reader.unfinished) reader.push(Buffer.from("\n"));
+  await server.finish();
+}

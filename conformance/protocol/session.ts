@@ -1,0 +1,242 @@
+import { Breakdown } from "./breakdown.js";
+import { decode, type MessageId, resultOf, shaped } from "./decode.js";
+import { quote } from "./excerpt.js";
+import {
+  CALLBACKS,
+  type Callback,
+  type CallbackParams,
+  type CallbackResult,
+  type Method,
+  type Params,
+  type Result,
+} from "./messages.js";
+import type { Launch, Peer } from "./peer.js";
+
+/** How many messages that nobody awaits may come in a row, and for how many time-outs they prolong a wait. */
+const MAX_IDLE_MESSAGES = 20_000;
+const MAX_IDLE_TIMEOUTS = 3;
+
+const LATE_REPLIES = {
+  "tool.call": { output: "error: no plan is waiting for this call" },
+  "step.run": { error: "this run is over" },
+};
+
+/** `value` is set when the reply arrives. */
+export interface Pending<T> {
+  value?: T;
+}
+
+/** Returns false for a callback that it does not want, which is then answered with an error. */
+type Listener<C extends Callback> = (
+  params: CallbackParams<C>,
+  reply: (result: CallbackResult<C>) => void,
+) => boolean;
+
+export type Wiretap = (direction: "sent" | "received", line: string) => void;
+
+/** The harness's side of the protocol, with one process of an adapter. */
+export class Session {
+  /** Set for the length of a `plan.execute` or `graph.run`. */
+  listeners: { [C in Callback]?: Listener<C> } = {};
+  breakdown: Breakdown | undefined;
+
+  readonly #peer: Peer;
+  readonly #awaited = new Map<MessageId, { method: Method; pending: Pending<unknown> }>();
+  readonly #unanswered = new Set<MessageId>();
+  #nextId = 1;
+  #outbox = "";
+  #idleMessages = 0;
+  #lastIdleLine = "";
+  #lastMessageAt = 0;
+  #lastProgressAt = 0;
+  #wake: (() => void) | undefined;
+  #death: Promise<void> | undefined;
+
+  constructor(
+    launch: Launch,
+    /** How long to wait for one message, in ms. */
+    public timeout: number,
+    private readonly wiretap?: Wiretap,
+  ) {
+    this.#peer = launch({
+      line: (line) => this.#receive(line),
+      broke: (breakdown) => this.#break(breakdown),
+    });
+  }
+
+  /** Sends a request without waiting, so that several can be pipelined. */
+  ask<M extends Method>(method: M, params: Params<M>): Pending<Result<M>> {
+    const pending: Pending<Result<M>> = {};
+    const id = this.#nextId++;
+    this.#awaited.set(id, { method, pending });
+    this.#send({ id, method, params });
+    return pending;
+  }
+
+  /** Like every wait, this throws the `Breakdown` if there is one first. */
+  async reply<T>(pending: Pending<T>): Promise<T> {
+    if (pending.value === undefined) await this.until(() => pending.value !== undefined);
+    return pending.value as T;
+  }
+
+  request<M extends Method>(method: M, params: Params<M>): Promise<Result<M>> {
+    return this.reply(this.ask(method, params));
+  }
+
+  /** Waits until `done`, which is asked again after messages arrive. */
+  async until(done: () => boolean): Promise<void> {
+    if (await this.happens(done)) return;
+    this.#break(this.#silence());
+    throw await this.autopsy();
+  }
+
+  /** Like `until`, but a time-out gives false and leaves the adapter running. */
+  async happens(done: () => boolean): Promise<boolean> {
+    this.#lastMessageAt = this.#lastProgressAt = performance.now();
+    while (!done()) {
+      if (this.breakdown) throw await this.autopsy();
+      if (!(await this.#nextMessage())) return false;
+    }
+    return true;
+  }
+
+  /** The breakdown, if there was one, with the adapter's stderr, which is whole only once it is dead. */
+  async autopsy(): Promise<Breakdown | undefined> {
+    await this.#death;
+    if (this.breakdown) this.breakdown.stderr = this.#peer.stderr();
+    return this.breakdown;
+  }
+
+  /** SIGKILL. Replies that were already on their way still count. */
+  kill(): Promise<void> {
+    this.#flush();
+    return this.#peer.kill();
+  }
+
+  async close(): Promise<void> {
+    this.#flush();
+    await (this.#death ?? this.#peer.end());
+  }
+
+  #timeLeft(): number {
+    const latest = Math.min(
+      this.#lastMessageAt,
+      this.#lastProgressAt + (MAX_IDLE_TIMEOUTS - 1) * this.timeout,
+    );
+    return latest + this.timeout - performance.now();
+  }
+
+  /** Resolves to false at the time-out. */
+  async #nextMessage(): Promise<boolean> {
+    if (this.#idleMessages > 0 && this.#timeLeft() <= 0) return false;
+    let timer: NodeJS.Timeout | undefined;
+    const woken = await new Promise<boolean>((resolve) => {
+      this.#wake = () => resolve(true);
+      // Timers run before the pipes are read. Reading them first keeps a busy harness from blaming the adapter.
+      timer = setTimeout(() => setImmediate(resolve, false), Math.max(1, this.#timeLeft()));
+    });
+    clearTimeout(timer);
+    return woken || this.#timeLeft() > 0;
+  }
+
+  #silence(): Breakdown {
+    const unfinished = this.#peer.unfinished();
+    const after = unfinished
+      ? `, after a line with no end: ${quote(unfinished)}`
+      : this.#idleMessages > 0
+        ? `, after a message that nobody awaited: ${quote(this.#lastIdleLine)}`
+        : "";
+    return new Breakdown("timeout", `a hang (nothing for ${this.timeout} ms${after})`);
+  }
+
+  #break(breakdown: Breakdown): void {
+    if (this.breakdown) return;
+    this.breakdown = breakdown;
+    this.#death = this.#peer.kill();
+    this.#wake?.();
+  }
+
+  #receive(line: string): void {
+    if (this.breakdown) return;
+    this.wiretap?.("received", line);
+    try {
+      const awaited = this.#dispatch(line);
+      this.#lastMessageAt = performance.now();
+      if (awaited) {
+        this.#lastProgressAt = this.#lastMessageAt;
+        this.#idleMessages = 0;
+      } else {
+        this.#lastIdleLine = line;
+        if (++this.#idleMessages > MAX_IDLE_MESSAGES) {
+          throw new Breakdown("flood", `a flood of messages that nobody awaited, such as ${quote(line)}`);
+        }
+      }
+      this.#wake?.();
+    } catch (error) {
+      if (!(error instanceof Breakdown)) throw error;
+      this.#break(error);
+    }
+  }
+
+  /** Returns whether anybody awaited the message. */
+  #dispatch(line: string): boolean {
+    const message = decode(line);
+    const { id } = message;
+    if (id === undefined) {
+      if (message.type === "error") throw new Breakdown("error", `the error ${quote(message.error)}`);
+      return false;
+    }
+    if (message.type === "request") return this.#serve(id, message.method, message.params);
+
+    const awaited = this.#awaited.get(id);
+    if (!awaited) return false;
+    this.#awaited.delete(id);
+    if (message.type === "error") {
+      throw new Breakdown("error", `the error ${quote(message.error)} for ${awaited.method}`);
+    }
+    awaited.pending.value = resultOf(awaited.method, message.result);
+    return true;
+  }
+
+  #serve(id: MessageId, method: string, params: unknown): boolean {
+    if (method === "tool.call" || method === "step.run") return this.#callback(id, method, params);
+    this.#send(
+      method === "ping" ? { id, result: {} } : { id, error: { code: -32601, message: "no such method" } },
+    );
+    return false;
+  }
+
+  #callback<C extends Callback>(id: MessageId, method: C, params: unknown): boolean {
+    shaped<unknown>(CALLBACKS[method].params, params, `${method} params`);
+    if (this.#unanswered.has(id)) {
+      throw new Breakdown(
+        "shape",
+        `a second ${method} with the request id ${quote(id)}, which is still in use`,
+      );
+    }
+    this.#unanswered.add(id);
+    const reply = (result: unknown): void => {
+      this.#unanswered.delete(id);
+      this.#send({ id, result });
+    };
+    if (this.listeners[method]?.(params as CallbackParams<C>, reply)) return true;
+    reply(LATE_REPLIES[method]);
+    return false;
+  }
+
+  #send(message: object): void {
+    if (this.breakdown) return;
+    const line = JSON.stringify({ jsonrpc: "2.0", ...message }).replace(
+      /[\u007f-\uffff]/g,
+      (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`,
+    );
+    this.wiretap?.("sent", line);
+    if (!this.#outbox) queueMicrotask(() => this.#flush());
+    this.#outbox += `${line}\n`;
+  }
+
+  #flush(): void {
+    if (this.#outbox) this.#peer.write(this.#outbox);
+    this.#outbox = "";
+  }
+}
