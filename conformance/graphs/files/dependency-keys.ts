@@ -1,6 +1,6 @@
 import { distance } from "fastest-levenshtein";
 import { Flaw } from "./source.js";
-import { asId, entries, isId, type ObjectValue, plainKey, quote, same, type Value } from "./values.js";
+import { asId, entries, has, isId, type ObjectValue, plainKey, quote, same, type Value } from "./values.js";
 
 const UNDERSTOOD = new Set(["dependson", "dependencies", "depends", "deps"]);
 const SUGGESTIVE =
@@ -25,6 +25,9 @@ export function dependencyList(task: ObjectValue): Value[] {
 export function dependencyIds(task: ObjectValue): string[] {
   return dependencyList(task).map((entry) => asId(entry, "a dependency"));
 }
+
+const isEdge = (value: Value): boolean =>
+  (has(value, "source") && has(value, "target")) || (has(value, "from") && has(value, "to"));
 
 function suggestsDependencies(key: string): boolean {
   const plain = plainKey(key);
@@ -59,9 +62,10 @@ export function refuseUnreadDependencies(tasks: ObjectValue[], ids: string[], pr
       const items = "items" in value ? value.items : [value];
       if (items.length === 0) continue;
       let unread: boolean;
-      if (kind === "other")
-        unread = !/^(tags|labels|arguments|args)$/.test(plainKey(key)) && items.every(namesTask);
-      else if ("items" in value && !hasList(task)) unread = true;
+      if (kind === "other") {
+        const listsIds = items.every(namesTask) || items.every(isEdge);
+        unread = listsIds && !/^(tags|labels|arguments|args)$/.test(plainKey(key));
+      } else if ("items" in value && !hasList(task)) unread = true;
       else {
         const read = new Set(dependencyList(task).map((entry) => isId(entry) && entry.text));
         unread = items.some((item) => isId(item) && namesTask(item) && !read.has(item.text));
@@ -82,7 +86,7 @@ export function refuseEdgeTable(wrapper: Value, remedy: string): void {
   if (wrapper.kind !== "object") return;
   for (const [key, value] of entries(wrapper)) {
     const suggestive = /^(edges|links|deps)$/.test(plainKey(key)) || suggestsDependencies(key);
-    if (suggestive && "items" in value && value.items.length > 0) {
+    if ("items" in value && value.items.length > 0 && (suggestive || value.items.every(isEdge))) {
       throw new Flaw(value.at, `${quote(key)} looks like a table of dependencies but is not read; ${remedy}`);
     }
   }

@@ -1,0 +1,99 @@
+import { mkdirSync, statSync, writeFileSync } from "node:fs";
+import { dirname, resolve } from "node:path";
+import { type Command, Option } from "commander";
+import { FORMAT_NAMES, type FormatName } from "../conformance/graphs/files/format-names.js";
+import { UsageError } from "../conformance/usage-error.js";
+
+interface Options {
+  format?: FormatName;
+  fail?: string[];
+  json?: string | true;
+  svg?: string | true;
+}
+
+export function registerInspect(program: Command): void {
+  program
+    .command("inspect")
+    .description("list a graph file's problems, its shape and what a failure takes down")
+    .usage("[options] <file>")
+    .argument("[file]", "a plan, task list or graph export; - for stdin")
+    .addOption(
+      new Option("--format <name>", "read it as this format, whatever it looks like").choices(FORMAT_NAMES),
+    )
+    .option(
+      "--fail <id>",
+      "show what this task's failure takes down; may be repeated",
+      (id, ids?: string[]) => [...(ids ?? []), id],
+    )
+    .option("--json [file]", "write the findings as JSON, to stdout if no file is named")
+    .option("--svg [file]", "draw the graph or its affected part, to stdout if no file is named")
+    .addHelpText(
+      "after",
+      `
+Examples:
+  dagcheck inspect .taskmaster/tasks/tasks.json
+  dagcheck inspect target/manifest.json --fail source.shop.raw.orders --svg orders.svg
+  bd export | dagcheck inspect - --json
+
+Exits 0 if the graph is valid, 1 if it has problems, 2 if it cannot be read.`,
+    )
+    .action(run);
+}
+
+async function run(file: string | undefined, options: Options): Promise<void> {
+  const path = file ?? takeInput(options);
+  const [json, svg] = [options.json, options.svg].map((target) => (target === true ? "-" : target));
+  if (json && svg && resolve(json) === resolve(svg)) {
+    throw new UsageError(`--json and --svg cannot both write to ${json === "-" ? "stdout" : json}`);
+  }
+  for (const target of [json, svg]) {
+    if (target && target !== "-" && sameFile(target, path)) {
+      throw new UsageError(`${target} is the file to inspect; name another to write to`);
+    }
+  }
+
+  const { readGraphFile } = await import("../conformance/graphs/files/read-graph.js");
+  const { inspect } = await import("../conformance/inspect/inspect.js");
+  const { inspection, graph } = inspect(await readGraphFile(path, options), options.fail);
+  if (json !== "-" && svg !== "-") {
+    const { inspectionText } = await import("../conformance/inspect/text.js");
+    write("-", inspectionText(inspection));
+  }
+  if (json) write(json, `${JSON.stringify(inspection, null, 2)}\n`);
+  if (svg) {
+    const { inspectionSvg } = await import("../conformance/inspect/picture.js");
+    write(svg, inspectionSvg(inspection, graph));
+  }
+  process.exitCode = inspection.valid ? 0 : 1;
+}
+
+/** In `inspect --json plan.json`, the only file named is the one to read. */
+function takeInput(options: Options): string {
+  const [flag, other] = (["json", "svg"] as const).filter((name) => typeof options[name] === "string");
+  if (!flag || other) throw new UsageError("name the file to inspect, or - for stdin");
+  const path = options[flag] as string;
+  options[flag] = true;
+  return path;
+}
+
+function sameFile(a: string, b: string): boolean {
+  try {
+    const [first, second] = [statSync(a, { bigint: true }), statSync(b, { bigint: true })];
+    return first.isFile() && first.ino === second.ino && first.dev === second.dev;
+  } catch {
+    return false;
+  }
+}
+
+function write(target: string, text: string): void {
+  if (target === "-") {
+    process.stdout.write(text);
+    return;
+  }
+  try {
+    mkdirSync(dirname(target), { recursive: true });
+    writeFileSync(target, text);
+  } catch (error) {
+    throw new UsageError(`cannot write ${target}: ${(error as Error).message}`);
+  }
+}
