@@ -1,0 +1,53 @@
+import { markup } from "../drawing/markup.js";
+import { COLOUR_VARIABLES, DRAWING_STYLE } from "../drawing/style.js";
+
+export const PAGE_STYLE = markup`
+${COLOUR_VARIABLES}
+* { box-sizing: border-box; }
+body {
+  max-width: 64rem; margin: 0 auto; padding: 1.5rem 1rem 3rem; overflow-wrap: anywhere;
+  background: var(--page); color: var(--ink); font: 15px/1.5 system-ui, sans-serif;
+}
+h1 { margin: 0; font-size: 1.5rem; }
+h1 .faint { font-weight: normal; }
+h2 { margin: 2rem 0 0.5rem; font-size: 1.15rem; }
+h3 { margin: 1rem 0 0.4rem; font-size: 1rem; }
+h4, figcaption { margin: 1rem 0 0.25rem; color: var(--faint); font-size: 0.8rem; font-weight: 600; }
+p { margin: 0.4rem 0; }
+a { color: var(--link); }
+li { white-space: pre-wrap; }
+code, pre { font-family: ui-monospace, Menlo, Consolas, "DejaVu Sans Mono", monospace; font-size: 0.88em; }
+pre { max-height: 30rem; margin: 0; padding: 0.6rem 0.8rem; overflow: auto; border-radius: 6px; background: var(--panel); }
+pre.command { white-space: pre-wrap; user-select: all; }
+.faint, tr.skipped { color: var(--faint); }
+.legend { font-size: 0.8rem; }
+.badge { padding: 0.1em 0.55em; border-radius: 1em; background: var(--panel); font-size: 0.8em; font-weight: 600; white-space: nowrap; }
+.badge.passed { background: var(--good-fill); color: var(--good); }
+.badge.failed { background: var(--bad-fill); color: var(--bad); }
+.badge.known { background: var(--warn-fill); color: var(--warn); }
+.card { margin: 1.25rem 0; padding: 1rem; border: 1px solid var(--rule); border-left: 4px solid var(--bad); border-radius: 8px; }
+.card.known { border-left-color: var(--warn); }
+.card h2 { margin-top: 0; }
+.pair { display: grid; grid-template-columns: repeat(2, minmax(0, 1fr)); gap: 0 0.75rem; }
+.value { max-height: 16rem; padding: 0.5rem 0.8rem; overflow: auto; border-radius: 6px; background: var(--good-fill); }
+.value.actual { background: var(--bad-fill); }
+.value h4 { margin: 0; }
+.value code { white-space: pre-wrap; }
+.hint { margin-top: 0.75rem; padding: 0.5rem 0.8rem; border-radius: 6px; background: var(--warn-fill); }
+figure { margin: 0; }
+.scroll { padding: 0.5rem 0; overflow-x: auto; border: 1px solid var(--rule); border-radius: 6px; }
+svg { display: block; width: 100%; margin: 0 auto; }
+table { width: 100%; border-collapse: collapse; }
+th, td { padding: 0.45rem 0.5rem; border-bottom: 1px solid var(--rule); text-align: left; vertical-align: top; }
+th, td:first-child, .cases { white-space: nowrap; }
+td:first-child { width: 1%; }
+td > code, td > a { font-weight: 600; }
+.cases { text-align: right; font-variant-numeric: tabular-nums; }
+@media (max-width: 40rem) {
+  body { padding: 1rem 0.6rem; font-size: 14px; }
+  .card { padding: 0.7rem; }
+  .pair { grid-template-columns: minmax(0, 1fr); row-gap: 0.4rem; }
+  th, td { padding: 0.4rem 0.25rem; }
+}
+${DRAWING_STYLE}
+`;
