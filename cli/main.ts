@@ -3,6 +3,8 @@ import { Command, CommanderError } from "commander";
 import { visible } from "../conformance/reporters/visible.js";
 import { UsageError } from "../conformance/usage-error.js";
 import { VERSION } from "../conformance/version.js";
+import { registerInit } from "./init.js";
+import { registerInspect } from "./inspect.js";
 
 const program = new Command("dagcheck")
   .description("Checks the dependency logic of planners, task trackers and workflow runners.")
@@ -11,6 +13,8 @@ const program = new Command("dagcheck")
   .showHelpAfterError("(add --help for usage)");
 
 // Each command imports what it needs when it runs: the suite starts `serve` many times.
+registerInit(program);
+registerInspect(program);
 
 // Leaving through `exit` runs the hooks that end adapters and remove temporary folders.
 for (const [signal, code] of [

@@ -1,0 +1,105 @@
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { basename, dirname, extname, join, resolve } from "node:path";
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { PROFILE_NAMES } from "../conformance/protocol/capabilities.js";
+import { visible } from "../conformance/reporters/visible.js";
+import { UsageError } from "../conformance/usage-error.js";
+
+// `.mts` is an ES module whatever the nearest package.json says.
+const STARTERS = { python: "adapter.py", typescript: "adapter.mts" };
+type Language = keyof typeof STARTERS;
+
+export function registerInit(program: Command): void {
+  program
+    .command("init")
+    .description("write a starter adapter that passes, with the places for your own code marked")
+    .addOption(
+      new Option("--lang <language>", "the adapter's language")
+        .choices(Object.keys(STARTERS))
+        .makeOptionMandatory(),
+    )
+    .option("--profile <names...>", `any of ${PROFILE_NAMES.join(", ")} (default: all)`, addProfiles)
+    .option("--output <file>", `where to write it (default: ${Object.values(STARTERS).join(" or ")})`)
+    .addHelpText(
+      "after",
+      `
+Examples:
+  dagcheck init --lang python --profile tracker
+  dagcheck init --lang typescript --profile order plan --output test/adapter.mts
+
+It never overwrites a file.`,
+    )
+    .action(init);
+}
+
+function addProfiles(list: string, earlier: string[] = []): string[] {
+  const names = list.split(",");
+  if (names.some((name) => !(PROFILE_NAMES as string[]).includes(name))) {
+    throw new InvalidArgumentError(`The profiles are ${PROFILE_NAMES.join(", ")}.`);
+  }
+  return [...earlier, ...names];
+}
+
+function init(options: { lang: Language; profile?: string[]; output?: string }): void {
+  const { lang, profile = PROFILE_NAMES, output = STARTERS[lang] } = options;
+  if (lang === "typescript" && extname(output) !== ".mts") {
+    throw new UsageError(`--output must end in .mts, so that Node takes the adapter for an ES module`);
+  }
+  const root = dirname(createRequire(import.meta.url).resolve("dagcheck/package.json"));
+  const starter = readFileSync(join(root, "examples/starters", STARTERS[lang]), "utf8");
+  try {
+    mkdirSync(dirname(output), { recursive: true });
+    writeFileSync(output, forProfiles(starter, profile), { flag: "wx" });
+  } catch (error) {
+    throw new UsageError(
+      existsSync(output)
+        ? `${output} already exists and was left as it is; name another file with --output`
+        : `cannot write ${output}: ${(error as Error).message}`,
+    );
+  }
+  const chosen = PROFILE_NAMES.filter((name) => profile.includes(name)).join(", ");
+  const lines = [
+    `Wrote ${output} (${chosen}). Check it as it is:`,
+    "",
+    ...commands(lang, output, root).map((command) => `  ${command}`),
+    "",
+    "Then call your own code at each place marked YOUR CODE.",
+  ];
+  console.log(lines.map(visible).join("\n"));
+}
+
+/** A starter holds every profile. What lies between `region NAMES` and `endregion` serves only those named. */
+function forProfiles(starter: string, profiles: string[]): string {
+  return starter.replace(
+    /^ *(?:#|\/\/) region (.+)\r?\n([\s\S]*?)^ *(?:#|\/\/) endregion\r?\n/gm,
+    (_, names: string, body: string) =>
+      names.split(" ").some((name) => profiles.includes(name)) ? body : "",
+  );
+}
+
+/** The commands that work from here. `npx dagcheck` would look in the registry unless it is installed. */
+function commands(lang: Language, file: string, root: string): string[] {
+  const word = (text: string): string =>
+    /^[\w./:@+-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+  if (lang === "python") {
+    const self = process.argv[1] ?? "";
+    const onPath = basename(self) === "dagcheck" && !self.includes("node_modules");
+    const dagcheck = installed("dagcheck") ? "npx dagcheck" : onPath ? "dagcheck" : `node ${word(self)}`;
+    return [`${dagcheck} check -- python3 ${word(file)}`];
+  }
+  const missing = [
+    ...(installed("dagcheck") ? [] : ["--ignore-scripts", word(root)]),
+    ...(installed("tsx") ? [] : ["tsx"]),
+  ];
+  return [
+    ...(missing.length > 0 ? [`npm install --save-dev ${missing.join(" ")}`] : []),
+    `npx dagcheck check -- node --import tsx ${word(file)}`,
+  ];
+}
+
+function installed(name: string): boolean {
+  const folders = [resolve()];
+  for (const folder of folders) if (dirname(folder) !== folder) folders.push(dirname(folder));
+  return folders.some((folder) => existsSync(join(folder, "node_modules", name)));
+}

@@ -1,0 +1,173 @@
+// A dagcheck adapter. It passes as written, because it holds a small stand-in for each profile. Go to each
+// place marked YOUR CODE and call your own implementation there. The rules are in dagcheck's spec/ folder.
+// Refuse bad input by returning a refusal: a throw counts as a crash. Log with console.error.
+
+import { type Implementation, serve } from "dagcheck/conformance";
+
+// YOUR CODE: name your implementation, and claim the capabilities that it has. Each adds requirements.
+const implementation: Implementation = {
+  name: "my-implementation",
+  version: "0.1.0",
+  // region order
+
+  order: {
+    // stable, validates, scale
+    capabilities: [],
+    sort(nodes) {
+      // YOUR CODE: sort the nodes, or refuse a cycle.
+      const sorted = standInSort(nodes);
+      return "refused" in sorted ? sorted : { order: sorted.map(({ id }) => id) };
+    },
+  },
+  // endregion
+  // region plan
+
+  plan: {
+    // scale
+    capabilities: [],
+    execute(plan, callTool) {
+      // YOUR CODE: run the plan, with callTool in place of your tools.
+      return standInExecute(plan, callTool);
+    },
+  },
+  // endregion
+  // region tracker
+
+  tracker: {
+    // forced or strict, render, retry, causes, edges, queue, subtasks, durable, shared, scale
+    capabilities: [],
+    create() {
+      // YOUR CODE: make an empty list, and give the four methods that work on it.
+      const todo = new StandInTracker();
+      return {
+        add: ({ description, depends_on }) => todo.add(description, depends_on),
+        get: (id) => todo.tasks.get(id),
+        list: () => [...todo.tasks.values()],
+        change: (id, status) => todo.change(id, status),
+      };
+    },
+  },
+  // endregion
+  // region graph
+
+  graph: {
+    // validates, parallel, eager, continue, results, limit, refs, scale
+    capabilities: [],
+    run({ steps }, runStep) {
+      // YOUR CODE: run the steps, with runStep as the work of each. It gives { output } or { error }.
+      return standInRun(steps, runStep);
+    },
+  },
+  // endregion
+};
+
+// ---- Stand-ins: delete each once your own code has taken its place.
+
+type Refusal = { refused: true; reason: "duplicate" | "unknown" | "cycle" };
+// region order plan graph
+
+type Node = { id: string; depends_on: string[] };
+
+function standInSort<N extends Node>(nodes: N[]): N[] | Refusal {
+  const ids = new Set(nodes.map(({ id }) => id));
+  if (ids.size < nodes.length) return { refused: true, reason: "duplicate" };
+  if (nodes.some(({ depends_on }) => depends_on.some((id) => !ids.has(id)))) {
+    return { refused: true, reason: "unknown" };
+  }
+  const done = new Map<string, N>();
+  while (done.size < nodes.length) {
+    const next = nodes.find((node) => !done.has(node.id) && node.depends_on.every((id) => done.has(id)));
+    if (!next) return { refused: true, reason: "cycle" };
+    done.set(next.id, next);
+  }
+  return [...done.values()];
+}
+// endregion
+// region plan
+
+type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
+type Step = Node & { tool: string; arguments: Record<string, Json> };
+type Result = { status: "ok" | "error"; output: string } | { status: "skipped"; output: null };
+
+async function standInExecute(
+  plan: Step[],
+  callTool: (tool: string, args: Record<string, Json>) => Promise<string>,
+): Promise<{ order: string[]; results: Record<string, Result> } | Refusal> {
+  const sorted = standInSort(plan);
+  if ("refused" in sorted) return sorted;
+  const results = new Map<string, Result>();
+  const resolve = (value: Json): Json => {
+    if (typeof value !== "string" || !value.startsWith("$")) return value;
+    const result = results.get(value.slice(1));
+    if (result?.status !== "ok") return value;
+    try {
+      return JSON.parse(result.output);
+    } catch {
+      return result.output;
+    }
+  };
+  for (const step of sorted) {
+    if (step.depends_on.some((id) => results.get(id)?.status !== "ok")) {
+      results.set(step.id, { status: "skipped", output: null });
+      continue;
+    }
+    const args = Object.entries(step.arguments).map(([key, value]) => [key, resolve(value)]);
+    const output = await callTool(step.tool, Object.fromEntries(args));
+    results.set(step.id, { status: output.startsWith("error:") ? "error" : "ok", output });
+  }
+  return { order: [...results.keys()], results: Object.fromEntries(results) };
+}
+// endregion
+// region tracker
+
+const STATUSES = ["BLOCKED", "READY_TO_EXECUTE", "IN_PROGRESS", "SUCCEEDED", "FAILED"] as const;
+type Status = (typeof STATUSES)[number];
+type Task = { id: number; description: string; status: Status; depends_on: number[] };
+
+class StandInTracker {
+  readonly tasks = new Map<number, Task>();
+
+  add(description: string, dependsOn: number[]): Task | Refusal {
+    if (dependsOn.some((id) => !this.tasks.has(id))) return { refused: true, reason: "unknown" };
+    const id = this.tasks.size + 1;
+    const task: Task = { id, description, status: "BLOCKED", depends_on: [...new Set(dependsOn)] };
+    this.tasks.set(id, task);
+    this.settle();
+    return task;
+  }
+
+  change(id: number, status: Status): boolean {
+    const task = this.tasks.get(id);
+    if (!task || task.status === "SUCCEEDED") return false;
+    if (STATUSES.indexOf(status) <= STATUSES.indexOf(task.status)) return false;
+    if (task.status === "BLOCKED" && status !== "FAILED") return false;
+    task.status = status;
+    this.settle();
+    return true;
+  }
+
+  // A task depends only on earlier ones, so one pass by id is enough.
+  private settle(): void {
+    for (const task of this.tasks.values()) {
+      if (task.status !== "BLOCKED") continue;
+      const statuses = task.depends_on.map((id) => this.tasks.get(id)?.status);
+      if (statuses.includes("FAILED")) task.status = "FAILED";
+      else if (statuses.every((status) => status === "SUCCEEDED")) task.status = "READY_TO_EXECUTE";
+    }
+  }
+}
+// endregion
+// region graph
+
+async function standInRun(
+  steps: Node[],
+  runStep: (id: string, inputs: Record<string, never>) => Promise<object>,
+): Promise<{ ok: boolean } | Refusal> {
+  const sorted = standInSort(steps);
+  if ("refused" in sorted) return sorted;
+  for (const { id } of sorted) if ("error" in (await runStep(id, {}))) return { ok: false };
+  return { ok: true };
+}
+// endregion
+
+await serve(implementation);

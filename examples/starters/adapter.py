@@ -1,0 +1,299 @@
+"""A dagcheck adapter. It needs Python 3.9 or later and only the standard library.
+
+It passes as written, because it holds a small stand-in for each profile. Go to each place marked
+YOUR CODE and call your own implementation there. The rules are in dagcheck's spec/ folder.
+"""
+
+from __future__ import annotations
+
+# region order plan graph
+import heapq
+# endregion
+# region plan graph
+import itertools
+# endregion
+import json
+import sys
+import threading
+import traceback
+# region plan graph
+from concurrent.futures import Future
+# endregion
+from typing import Any, Callable
+
+Json = dict[str, Any]
+
+# YOUR CODE: name your implementation, and claim the capabilities that it has. Each adds requirements.
+NAME = "my-implementation"
+VERSION = "0.1.0"
+PROFILES: dict[str, list[str]] = {
+    # region order
+    # stable, validates, scale
+    "order": [],
+    # endregion
+    # region plan
+    # scale
+    "plan": [],
+    # endregion
+    # region tracker
+    # forced or strict, render, retry, causes, edges, queue, subtasks, durable, shared, scale
+    "tracker": [],
+    # endregion
+    # region graph
+    # validates, parallel, eager, continue, results, limit, refs, scale
+    "graph": [],
+    # endregion
+}
+
+METHODS: dict[str, Callable[[Json], Json]] = {
+    "hello": lambda _: {"protocol": 1, "name": NAME, "version": VERSION, "profiles": PROFILES},
+    "ping": lambda _: {},
+}
+
+
+class Refused(Exception):
+    """Bad input, with the reason "duplicate", "unknown" or "cycle". Any other exception is a crash."""
+
+
+# region order
+# ---- order: see spec/order.md
+
+
+def order_sort(params: Json) -> Json:
+    # YOUR CODE: sort the nodes, each {"id", "depends_on"}. Raise Refused("cycle") for a cycle.
+    return {"order": [node["id"] for node in stand_in_sort(params["nodes"])]}
+
+
+METHODS["order.sort"] = order_sort
+
+
+# endregion
+# region plan
+# ---- plan: see spec/plan.md
+
+
+def plan_execute(params: Json) -> Json:
+    def call_tool(tool: str, arguments: Json) -> str:
+        return ask("tool.call", {"tool": tool, "arguments": arguments})["output"]
+
+    # YOUR CODE: run the plan, with call_tool in place of your tools.
+    return stand_in_execute(params["plan"], call_tool)
+
+
+METHODS["plan.execute"] = plan_execute
+
+
+# endregion
+# region tracker
+# ---- tracker: see spec/tracker.md
+
+
+class TrackerAdapter:
+    """A task is {"id", "description", "status", "depends_on"}."""
+
+    def new(self, _: Json) -> Json:
+        # YOUR CODE: make an empty list.
+        self.todo = StandInTracker()
+        return {}
+
+    def add(self, params: Json) -> Json:
+        try:
+            # YOUR CODE: add a task, and catch your own error for an unknown dependency.
+            return {"task": self.todo.add(params["description"], params["depends_on"])}
+        except KeyError:
+            raise Refused("unknown") from None
+
+    def get(self, params: Json) -> Json:
+        # YOUR CODE: the task, or None.
+        return {"task": self.todo.tasks.get(params["id"])}
+
+    def list(self, _: Json) -> Json:
+        # YOUR CODE: every task, by id.
+        return {"tasks": [*self.todo.tasks.values()]}
+
+    def change(self, params: Json) -> Json:
+        # YOUR CODE: change a status, and say whether it changed.
+        return {"changed": self.todo.change(params["id"], params["status"])}
+
+
+# A method added to the class, such as retry, answers the request of that name.
+tracker = TrackerAdapter()
+METHODS.update({f"tracker.{name}": getattr(tracker, name) for name in dir(tracker) if name[0] != "_"})
+
+
+# endregion
+# region graph
+# ---- graph: see spec/graph.md
+
+
+def graph_run(params: Json) -> Json:
+    def run_step(step_id: str, inputs: Json) -> Json:
+        """Waits for {"output": ...} or {"error": ...}. From asyncio, call it on a thread of its own."""
+        return ask("step.run", {"run": params["run"], "id": step_id, "inputs": inputs})
+
+    # YOUR CODE: run the steps, with run_step as the work of each. Many threads may call it at once.
+    return stand_in_run(params["steps"], run_step)
+
+
+METHODS["graph.run"] = graph_run
+
+
+# endregion
+# ---- Stand-ins: delete each once your own code has taken its place.
+
+
+# region order plan graph
+def stand_in_sort(nodes: list[Json]) -> list[Json]:
+    place = {node["id"]: index for index, node in enumerate(nodes)}
+    if len(place) < len(nodes):
+        raise Refused("duplicate")
+    pending = [set(node["depends_on"]) for node in nodes]
+    dependents: list[list[int]] = [[] for _ in nodes]
+    for index, dependencies in enumerate(pending):
+        for dependency in dependencies:
+            if dependency not in place:
+                raise Refused("unknown")
+            dependents[place[dependency]].append(index)
+    ready = [index for index, dependencies in enumerate(pending) if not dependencies]
+    order = []
+    while ready:
+        index = heapq.heappop(ready)
+        order.append(nodes[index])
+        for dependent in dependents[index]:
+            pending[dependent].remove(nodes[index]["id"])
+            if not pending[dependent]:
+                heapq.heappush(ready, dependent)
+    if len(order) < len(nodes):
+        raise Refused("cycle")
+    return order
+
+
+# endregion
+# region plan
+def stand_in_execute(plan: list[Json], call_tool: Callable[[str, Json], str]) -> Json:
+    results: dict[str, Json] = {}
+
+    def resolve(value: object) -> object:
+        result = results.get(value[1:]) if isinstance(value, str) and value.startswith("$") else None
+        if result is None or result["status"] != "ok":
+            return value
+        try:
+            return json.loads(result["output"])
+        except ValueError:
+            return result["output"]
+
+    for step in stand_in_sort(plan):
+        if any(results[dependency]["status"] != "ok" for dependency in step["depends_on"]):
+            results[step["id"]] = {"status": "skipped", "output": None}
+            continue
+        output = call_tool(step["tool"], {key: resolve(value) for key, value in step["arguments"].items()})
+        results[step["id"]] = {"status": "error" if output.startswith("error:") else "ok", "output": output}
+    return {"order": list(results), "results": results}
+
+
+# endregion
+# region tracker
+class StandInTracker:
+    STATUSES = ["BLOCKED", "READY_TO_EXECUTE", "IN_PROGRESS", "SUCCEEDED", "FAILED"]
+
+    def __init__(self) -> None:
+        self.tasks: dict[int, Json] = {}
+
+    def add(self, description: str, depends_on: list[int]) -> Json:
+        known = [self.tasks[dependency]["id"] for dependency in dict.fromkeys(depends_on)]
+        task_id = len(self.tasks) + 1
+        task = {"id": task_id, "description": description, "status": "BLOCKED", "depends_on": known}
+        self.tasks[task_id] = task
+        self.settle()
+        return task
+
+    def change(self, task_id: int, status: str) -> bool:
+        task = self.tasks.get(task_id)
+        if task is None or task["status"] == "SUCCEEDED":
+            return False
+        if self.STATUSES.index(status) <= self.STATUSES.index(task["status"]):
+            return False
+        if task["status"] == "BLOCKED" and status != "FAILED":
+            return False
+        task["status"] = status
+        self.settle()
+        return True
+
+    def settle(self) -> None:
+        # A task depends only on earlier ones, so one pass by id is enough.
+        for task in self.tasks.values():
+            if task["status"] == "BLOCKED":
+                statuses = {self.tasks[dependency]["status"] for dependency in task["depends_on"]}
+                if "FAILED" in statuses:
+                    task["status"] = "FAILED"
+                elif statuses <= {"SUCCEEDED"}:
+                    task["status"] = "READY_TO_EXECUTE"
+
+
+# endregion
+# region graph
+def stand_in_run(steps: list[Json], run_step: Callable[[str, Json], Json]) -> Json:
+    for step in stand_in_sort(steps):
+        if run_step(step["id"], {}).get("error"):
+            return {"ok": False}
+    return {"ok": True}
+
+
+# endregion
+# ---- The protocol: JSON-RPC, one message a line (spec/protocol.md). Nothing below needs a change.
+
+wire = sys.stdout
+wire_lock = threading.Lock()
+# region plan graph
+request_ids = itertools.count(1)
+awaited: dict[int, Future[Json]] = {}
+# endregion
+
+
+def send(message: Json) -> None:
+    line = json.dumps({"jsonrpc": "2.0", **message})
+    with wire_lock:
+        print(line, file=wire, flush=True)
+
+
+# region plan graph
+def ask(method: str, params: Json) -> Json:
+    """Sends a request to dagcheck and waits for its result."""
+    reply: Future[Json] = Future()
+    with wire_lock:
+        request_id = next(request_ids)
+    awaited[request_id] = reply
+    send({"id": request_id, "method": method, "params": params})
+    return reply.result()["result"]
+
+
+# endregion
+def answer(request: Json) -> None:
+    try:
+        send({"id": request["id"], "result": METHODS[request["method"]](request.get("params") or {})})
+    except Refused as refusal:
+        send({"id": request["id"], "result": {"refused": True, "reason": str(refusal) or None}})
+    except Exception as error:
+        traceback.print_exc()
+        send({"id": request["id"], "error": {"code": -32000, "message": repr(error)}})
+
+
+def main() -> None:
+    # A print in your own code must not end up among the messages.
+    sys.stdout = sys.stderr
+    for line in sys.stdin.buffer:
+        message = json.loads(line)
+        # region plan graph
+        if "method" not in message:
+            awaited.pop(message["id"]).set_result(message)
+            continue
+        if message["method"] in ("plan.execute", "graph.run"):
+            # These wait for replies, which this loop must be free to read.
+            threading.Thread(target=answer, args=(message,), daemon=True).start()
+            continue
+        # endregion
+        answer(message)
+
+
+if __name__ == "__main__":
+    main()
