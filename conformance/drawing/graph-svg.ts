@@ -38,15 +38,15 @@ export function drawGraphs<Views extends [Box[], ...Box[][]]>(
   const distinct = [...new Map(allArrows.map((arrow) => [`${arrow.from} ${arrow.to}`, arrow])).values()];
   const arrows = distinct.filter(({ from, to }) => from !== to);
   const loops = distinct.filter(({ from, to }) => from === to);
-  let layout: Layout = layOut(sizes, arrows, "TB");
+  let layout: Layout = layOut(sizes, arrows, "down");
   if (layout.width > room) {
-    const across = layOut(sizes, arrows, "LR");
+    const across = layOut(sizes, arrows, "across");
     if (across.width < layout.width) layout = across;
   }
   const { width, height, centres, routes } = layout;
   const lines = [
-    ...arrows.map(({ style }, index) => drawArrow(routes[index] as Point[], style)),
-    ...loops.map(({ from, style }) => drawArrow(loop(centres[from] as Point, sizes[from] as Size), style)),
+    ...arrows.map(({ style }, index) => drawRoute(routes[index] as Point[], style)),
+    ...loops.map(({ from, style }) => drawLoop(centres[from] as Point, sizes[from] as Size, style)),
   ];
   return views.map((boxes) => ({
     width: Math.ceil(width),
@@ -86,24 +86,26 @@ function drawBox(box: Box, { x, y }: Point, { width, height }: Size): Markup {
   return markup`<g class="box ${box.tone}${box.marked && " marked"}"><title>${[box.label, ...box.captions].join(": ")}</title><rect x="${x - width / 2}" y="${y - height / 2}" width="${width}" height="${height}" rx="6"/>${texts}</g>\n`;
 }
 
-function loop({ x, y }: Point, { width }: Size): Point[] {
-  const side = x + width / 2;
-  return [
-    { x: side, y: y - 9 },
-    { x: side + 20, y: y - 11 },
-    { x: side + 20, y: y + 11 },
-    { x: side, y: y + 9 },
-  ];
+function drawLoop({ x, y }: Point, { width }: Size, style: Arrow["style"]): Markup {
+  const tip = { x: x + width / 2, y: y + 7 };
+  return arrow(markup`M${tip.x} ${y - 7} h9 a7 7 0 0 1 0 14 h-9`, tip, 180, style);
+}
+
+function drawRoute(route: Point[], style: Arrow["style"]): Markup {
+  const [before, tip] = route.slice(-2) as [Point, Point];
+  const upright = before.x === tip.x;
+  const path = route.map(({ x, y }, index) => {
+    const last = route[index - 1];
+    if (!last || index % 2 === 1) return markup`${last ? " L" : "M"}${x} ${y}`;
+    const middle = { x: (last.x + x) / 2, y: (last.y + y) / 2 };
+    return upright
+      ? markup` C${last.x} ${middle.y} ${x} ${middle.y} ${x} ${y}`
+      : markup` C${middle.x} ${last.y} ${middle.x} ${y} ${x} ${y}`;
+  });
+  return arrow(markup`${path}`, tip, (Math.atan2(tip.y - before.y, tip.x - before.x) * 180) / Math.PI, style);
 }
 
 /** The head is a shape of its own, since a marker needs an id and a page holds many drawings. */
-function drawArrow(route: Point[], style: Arrow["style"]): Markup {
-  const [start, before, tip] = [route[0], route.at(-2), route.at(-1)] as [Point, Point, Point];
-  const bends = route.slice(1, -1).map(({ x, y }, index) => {
-    const next = route[index + 2] as Point;
-    const end = next === tip ? tip : { x: (x + next.x) / 2, y: (y + next.y) / 2 };
-    return markup` Q${x} ${y} ${end.x} ${end.y}`;
-  });
-  const angle = (Math.atan2(tip.y - before.y, tip.x - before.x) * 180) / Math.PI;
-  return markup`<g class="arrow ${style}"><path d="M${start.x} ${start.y}${bends} L${tip.x} ${tip.y}"/><polygon points="0,0 -8,-3.5 -8,3.5" transform="translate(${tip.x} ${tip.y}) rotate(${angle})"/></g>\n`;
+function arrow(path: Markup, tip: Point, angle: number, style: Arrow["style"]): Markup {
+  return markup`<g class="arrow ${style}"><path d="${path}"/><polygon points="0,0 -8,-3.5 -8,3.5" transform="translate(${tip.x} ${tip.y}) rotate(${angle})"/></g>\n`;
 }

@@ -9,10 +9,10 @@ const MARGIN = 22;
 export function svgDocument(drawing: Drawing, fullTitle: string, fullNotes: string[]): string {
   const title = shortened(fullTitle, 110);
   const notes = fullNotes.map((note) => shortened(note, 130));
-  const top = 44 + 17 * notes.length;
+  const top = 30 + 17 * notes.length;
   const widestText = Math.max(textWidth(title, 15), ...notes.map((note) => textWidth(note, 12)));
   const width = Math.ceil(Math.max(drawing.width, widestText + 2 * MARGIN));
-  const height = top + drawing.height + 14;
+  const height = top + Math.max(drawing.height, MARGIN);
   return markup`<svg xmlns="http://www.w3.org/2000/svg" role="img" width="${width}" height="${height}" viewBox="0 0 ${width} ${height}">
 <title>${fullTitle}</title>
 <style>${DRAWING_STYLE}</style>

@@ -6,7 +6,7 @@ import { shownId } from "./wording.js";
 
 const LANE = 32;
 const COLUMN = 58;
-const TOP = 22;
+const TOP = 26;
 
 interface Bar {
   lane: number;
@@ -21,7 +21,7 @@ export function drawTimeline(events: TimelineEvent[]): Drawing {
     (a, b) => Number(a === undefined) - Number(b === undefined),
   );
   const names = lanes.map((step) => (step === undefined ? "the run" : shortened(shownId(step), 18)));
-  const left = Math.ceil(Math.max(0, ...names.map((name) => textWidth(name, 13)))) + 16;
+  const left = Math.ceil(Math.max(0, ...names.map((name) => textWidth(name, 13)))) + 24;
 
   const bars: Bar[] = [];
   const lines: Markup[] = [];
@@ -40,14 +40,14 @@ export function drawTimeline(events: TimelineEvent[]): Drawing {
   }
 
   return {
-    width: x(events.length) + 4,
-    height: TOP + lanes.length * LANE + 4,
+    width: x(events.length) + 10,
+    height: TOP + lanes.length * LANE + 8,
     body: markup`${lines}${events.map(
       (_, at) =>
-        markup`<text class="caption" text-anchor="middle" x="${x(at + 0.5)}" y="14">${at + 1}</text>`,
+        markup`<text class="caption" text-anchor="middle" x="${x(at + 0.5)}" y="20">${at + 1}</text>`,
     )}${names.map(
       (name, lane) =>
-        markup`<text class="${lanes[lane] === undefined ? "note" : "label"}" x="4" y="${y(lane) + 4}">${name}</text>`,
+        markup`<text class="${lanes[lane] === undefined ? "note" : "label"}" x="12" y="${y(lane) + 4}">${name}</text>`,
     )}${bars.map(
       ({ lane, from, tone, text }) =>
         markup`<g class="box ${tone}"><rect x="${x(from) + 3}" y="${y(lane) - 11}" width="${COLUMN - 6}" height="22" rx="6"/><text class="caption" x="${x(from + 0.5)}" y="${y(lane) + 4}">${text}</text></g>\n`,

@@ -1,141 +1,105 @@
 import { type Arrow, type Box, drawGraphs } from "../drawing/graph-svg.js";
 import { svgDocument } from "../drawing/svg-document.js";
 import { counted, shownId } from "../drawing/wording.js";
+import { aroundFailure, aroundProblems, MOST_MISSING, MOST_TASKS } from "./affected-part.js";
 import type { IndexedGraph } from "./indexed-graph.js";
 import type { Inspection } from "./inspect.js";
 import { cascade } from "./reach.js";
+import { atMost, withoutImplied } from "./thinning.js";
 
-// Past these, a drawing is a thicket.
-const MOST_TASKS = 60;
 const MOST_ARROWS = 120;
-const MOST_IN_A_RING = 8;
-const MOST_IN_A_PART = 40;
-const MOST_MISSING = 20;
+/** With more arrows than this, those that others imply are left out. */
+const CROWDED = 60;
+const ROOM = 1300;
+
+/** The tasks that are drawn, each with the index of its box. */
+type Part = Map<number, number>;
 
 /**
  * Draws a small graph whole. Of a large one it draws the affected part: what the failure takes down, or
  * else the problems, or else what the widest failure takes down.
  */
 export function inspectionSvg(inspection: Inspection, graph: IndexedGraph): string {
-  const { summary, valid } = inspection;
-  const index = (id: string): number => graph.indexOf.get(id) as number;
-  const small = graph.size <= MOST_TASKS && summary.edges <= MOST_ARROWS;
-  const widest = small || !valid ? [] : (inspection.widest_failures ?? []).slice(0, 1).map(({ id }) => id);
-  const failed = (inspection.failure?.failed ?? widest).map(index);
-  const rings = cascade(graph, failed);
-  const down = new Set(rings.flat());
+  const { summary, valid, failure, widest_failures } = inspection;
+  const small = graph.size <= MOST_TASKS;
+  const widest = small || !valid ? [] : (widest_failures ?? []).slice(0, 1).map(({ id }) => id);
+  const failedIds = failure?.failed ?? widest;
+  const failed = failedIds.map((id) => graph.indexOf.get(id) as number);
+  const down = new Set(cascade(graph, failed).flat());
 
-  let part: number[];
-  if (failed.length > 0 && !small) part = nearest(graph, failed, rings);
-  else if (!valid && !small) part = troubled(inspection).map(index);
-  else part = [...graph.ids.slice(0, MOST_TASKS).keys()];
-  const place = new Map(part.map((task, at) => [task, at]));
+  let tasks = [...graph.ids.slice(0, MOST_TASKS).keys()];
+  if (!small && failed.length > 0) tasks = aroundFailure(graph, failed, down);
+  else if (!small && !valid) tasks = aroundProblems(graph, inspection);
+  const part: Part = new Map(tasks.map((task, box) => [task, box]));
 
-  const copies = new Map(inspection.duplicate_ids.map(({ id, lines }) => [id, lines.length]));
   const cycleOf = new Map(
-    inspection.cycles.flatMap(({ members }, at) => members.map((id) => [index(id), at])),
+    inspection.cycles.flatMap(({ members }, cycle) => members.map((id) => [id, cycle])),
   );
-  const boxes = part.map((task): Box => {
+  const copies = new Map(inspection.duplicate_ids.map(({ id, lines }) => [id, lines.length]));
+  const boxes = tasks.map((task): Box => {
     const id = graph.id(task);
-    const hidden = graph.dependents(task).filter((next) => !place.has(next)).length;
-    const state = failed.includes(task) ? "fails" : down.has(task) ? "taken down" : "";
-    const captions = [
-      state,
-      cycleOf.has(task) && "in a cycle",
-      copies.has(id) && `defined ${copies.get(id)} times`,
-      hidden > 0 && `+${counted(hidden, "dependent")}`,
-    ].filter((caption) => typeof caption === "string" && caption !== "") as string[];
-    const troubled = cycleOf.has(task) || copies.has(id);
-    const tone = state === "fails" ? "bad" : state ? "warn" : "plain";
-    return { label: shownId(id), captions, tone, marked: troubled || state === "fails" };
+    const fails = failed.includes(task);
+    const hidden = graph.dependents(task).filter((next) => !part.has(next)).length;
+    return {
+      label: shownId(id),
+      captions: [
+        fails && "fails",
+        down.has(task) && "taken down",
+        cycleOf.has(id) && "in a cycle",
+        copies.has(id) && `defined ${copies.get(id)} times`,
+        hidden > 0 && `+${hidden.toLocaleString("en")} not shown`,
+      ].filter((caption) => caption !== false),
+      tone: fails ? "bad" : down.has(task) ? "warn" : "plain",
+      marked: fails || cycleOf.has(id) || copies.has(id),
+    };
   });
 
-  const all = part.flatMap((task, from) =>
+  const all = dependencies(graph, part, cycleOf);
+  const needed = all.length > CROWDED ? withoutImplied(all) : all;
+  const arrows = atMost(needed, MOST_ARROWS);
+  const dangling = addDangling(inspection, graph, part, boxes);
+  const notes = [
+    `${inspection.file}: an arrow leads from a task to one that depends on it.`,
+    tasks.length < graph.size && `Showing ${tasks.length} of ${counted(graph.size, "task")}.`,
+    needed.length < all.length &&
+      `Left out: ${counted(all.length - needed.length, "arrow")} that longer paths imply.`,
+    arrows.length < needed.length && `Left out for room: ${counted(needed.length - arrows.length, "arrow")}.`,
+    dangling.length < summary.dangling &&
+      `Showing ${dangling.length} of ${counted(summary.dangling, "dangling dependency", "dangling dependencies")}.`,
+  ].filter((note) => note !== false);
+
+  const problems = summary.duplicate_ids + summary.dangling + summary.cycles;
+  const title =
+    failed.length > 0
+      ? `A failure of ${failedIds.map((id) => JSON.stringify(id)).join(" and ")} takes down ${counted(down.size, "task")}`
+      : `${counted(graph.size, "task")}, ${counted(problems, "problem")}`;
+  const [drawing] = drawGraphs([boxes], [...arrows, ...dangling], ROOM);
+  return svgDocument(drawing, title, notes);
+}
+
+function dependencies(graph: IndexedGraph, part: Part, cycleOf: Map<string, number>): Arrow[] {
+  return [...part].flatMap(([task, from]) =>
     [...graph.dependents(task)].flatMap((next): Arrow[] => {
-      const to = place.get(next);
-      const cyclic = cycleOf.has(task) && cycleOf.get(task) === cycleOf.get(next);
+      const to = part.get(next);
+      const cycle = cycleOf.get(graph.id(task));
+      const cyclic = cycle !== undefined && cycle === cycleOf.get(graph.id(next));
       return to === undefined ? [] : [{ from, to, style: cyclic ? "alarm" : "solid" }];
     }),
   );
-  const arrows = thinned(all);
-  const notes = [
-    part.length < graph.size &&
-      `Showing ${part.length} of ${counted(graph.size, "task")}; +n counts dependents not shown.`,
-    arrows.length < all.length &&
-      `Showing ${arrows.length} of the ${all.length} dependencies between these tasks.`,
-  ];
+}
 
-  const missing = new Map<string, number>();
-  const boxOf = (id: string): number => {
-    if (graph.indexOf.has(id)) return place.get(index(id)) as number;
-    if (!missing.has(id)) {
-      missing.set(id, boxes.push({ label: shownId(id), captions: ["not in the file"], tone: "absent" }) - 1);
-    }
-    return missing.get(id) as number;
+/** Adds a box for each missing task that the part names, and returns the arrows that touch them. */
+function addDangling({ dangling }: Inspection, graph: IndexedGraph, part: Part, boxes: Box[]): Arrow[] {
+  const boxOf = new Map([...part].map(([task, box]) => [graph.id(task), box]));
+  const box = (id: string): number => {
+    if (!boxOf.has(id))
+      boxOf.set(id, boxes.push({ label: shownId(id), captions: ["not in the file"], tone: "absent" }) - 1);
+    return boxOf.get(id) as number;
   };
-  const dangling = inspection.dangling
-    .filter((pair) =>
-      [pair.task, pair.depends_on].every((id) => !graph.indexOf.has(id) || place.has(index(id))),
+  return dangling
+    .filter(({ task, depends_on }) =>
+      [task, depends_on].every((id) => boxOf.has(id) || !graph.indexOf.has(id)),
     )
-    .slice(0, MOST_MISSING);
-  for (const { task, depends_on } of dangling)
-    arrows.push({ from: boxOf(depends_on), to: boxOf(task), style: "dashed" });
-  if (dangling.length < summary.dangling && failed.length === 0) {
-    notes.push(`Showing ${dangling.length} of ${summary.dangling} dangling dependencies.`);
-  }
-
-  const cause = failed.length === 1 ? shownId(graph.id(failed[0] as number)) : counted(failed.length, "task");
-  const title =
-    failed.length > 0
-      ? `A failure of ${cause} takes down ${counted(down.size, "task")}`
-      : `${counted(graph.size, "task")}, ${counted(summary.duplicate_ids + summary.dangling + summary.cycles, "problem")}`;
-  const [drawing] = drawGraphs([boxes], arrows, 1100);
-  return svgDocument(drawing, title, [
-    `${inspection.file}: an arrow leads from a task to one that depends on it.`,
-    ...notes.filter((note) => note !== false),
-  ]);
-}
-
-/** The failed tasks and what they take down: all of it, or the nearest few at each distance. */
-function nearest(graph: IndexedGraph, failed: number[], rings: number[][]): number[] {
-  const whole = [...failed, ...rings.flat()];
-  if (whole.length <= MOST_TASKS) return whole;
-  const part = new Set(failed.slice(0, MOST_IN_A_PART));
-  // A set yields what is added during the loop, so this is breadth first.
-  const distance = new Map(failed.map((task) => [task, 0]));
-  const inRing: number[] = [];
-  for (const task of part) {
-    const ring = (distance.get(task) as number) + 1;
-    for (const next of graph.dependents(task)) {
-      if (part.size >= MOST_IN_A_PART || inRing[ring] === MOST_IN_A_RING) break;
-      if (part.has(next)) continue;
-      part.add(next);
-      distance.set(next, ring);
-      inRing[ring] = (inRing[ring] ?? 0) + 1;
-    }
-  }
-  return [...part];
-}
-
-function troubled({ cycles, duplicate_ids, dangling }: Inspection): string[] {
-  const ids = [
-    ...cycles.flatMap(({ path }) => path),
-    ...duplicate_ids.map(({ id }) => id),
-    ...dangling.slice(0, MOST_MISSING).flatMap((pair) => (pair.missing === pair.task ? [] : [pair.task])),
-  ];
-  return [...new Set(ids)].slice(0, MOST_IN_A_PART);
-}
-
-/** Keeps one arrow into each box before any second one, so that nothing seems cut off. */
-function thinned(arrows: Arrow[]): Arrow[] {
-  if (arrows.length <= MOST_ARROWS) return [...arrows];
-  const into: number[] = [];
-  return arrows
-    .map((arrow) => {
-      into[arrow.to] = (into[arrow.to] ?? 0) + 1;
-      return { arrow, rank: into[arrow.to] as number };
-    })
-    .sort((a, b) => a.rank - b.rank)
-    .slice(0, MOST_ARROWS)
-    .map(({ arrow }) => arrow);
+    .slice(0, MOST_MISSING)
+    .map(({ task, depends_on }) => ({ from: box(depends_on), to: box(task), style: "dashed" }));
 }

@@ -35,7 +35,7 @@ pre.command { white-space: pre-wrap; user-select: all; }
 .value code { white-space: pre-wrap; }
 .hint { margin-top: 0.75rem; padding: 0.5rem 0.8rem; border-radius: 6px; background: var(--warn-fill); }
 figure { margin: 0; }
-.scroll { padding: 0.5rem 0; overflow-x: auto; border: 1px solid var(--rule); border-radius: 6px; }
+.scroll { overflow-x: auto; border: 1px solid var(--rule); border-radius: 6px; }
 svg { display: block; width: 100%; margin: 0 auto; }
 table { width: 100%; border-collapse: collapse; }
 th, td { padding: 0.45rem 0.5rem; border-bottom: 1px solid var(--rule); text-align: left; vertical-align: top; }
