@@ -32,3 +32,11 @@ PRAGMA list.user_version = ${FORMAT_VERSION};
 `;
 
 export const SCHEMA_NAMES = ["tasks", "ready", "edges", "prerequisites"];
+
+/** What the schema cannot rule out, each with a query that is true of a file that has it. */
+export const DAMAGE = {
+  "a task is missing": "SELECT min(id) != 1 OR max(id) != count(*) FROM tasks",
+  "a description is not JSON": `SELECT count(*) FROM tasks WHERE NOT (json_valid(description) AND description LIKE '"%')`,
+  "an edge leads to no task": `SELECT count(*) FROM edges
+    WHERE min(prerequisite, dependent) < 1 OR max(prerequisite, dependent) > (SELECT count(*) FROM tasks)`,
+};

@@ -1,15 +1,17 @@
-import { existsSync, statSync } from "node:fs";
-import { resolve } from "node:path";
+import { constants, existsSync, realpathSync, statSync } from "node:fs";
+import { chmod } from "node:fs/promises";
+import { dirname, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { StorageError } from "../errors.js";
 import { Connection, storageError } from "./connection.js";
-import { APPLICATION_ID, FORMAT_VERSION, SCHEMA, SCHEMA_NAMES } from "./format.js";
+import { APPLICATION_ID, DAMAGE, FORMAT_VERSION, SCHEMA, SCHEMA_NAMES } from "./format.js";
 
 /** Opens a list's file, or creates it. Nothing is written to a file until it is known to be ours or empty. */
 export async function openFile(path: string, busyTimeout: number): Promise<Connection> {
-  const file = resolve(path);
-  // SQLite takes a file of one byte for an empty database, and would overwrite it.
-  if (existsSync(file) && statSync(file).size === 1) throw storageError(file, "foreign");
+  // SQLite keeps its log beside the target of a link.
+  const file = existsSync(path) ? realpathSync(path) : resolve(path);
+  checkPath(file);
+  await restoreWriting(file);
 
   const deadline = performance.now() + busyTimeout;
   for (;;) {
@@ -21,6 +23,26 @@ export async function openFile(path: string, busyTimeout: number): Promise<Conne
       await sleep(1 + 10 * Math.random());
     }
   }
+}
+
+/** What SQLite would report only as "unable to open", or not at all. */
+function checkPath(file: string): void {
+  if (!existsSync(dirname(file))) throw storageError(file, "io", "its folder does not exist");
+  if (!existsSync(file)) return;
+  const stats = statSync(file);
+  if (stats.isDirectory()) throw storageError(file, "foreign", "it is a folder");
+  // SQLite takes a file of one byte for an empty database, and would overwrite it.
+  if (stats.size === 1) throw storageError(file, "foreign");
+}
+
+/** Reading a read-only file leaves read-only companions, which would keep it so after its own mode changed. */
+async function restoreWriting(file: string): Promise<void> {
+  const modeOf = (path: string): number => statSync(path, { throwIfNoEntry: false })?.mode ?? 0;
+  const stuck = [`${file}-wal`, `${file}-shm`].filter(
+    (path) => modeOf(file) & ~modeOf(path) & constants.S_IWUSR,
+  );
+  // Where this fails, a change to the list says that it is read-only.
+  await Promise.allSettled(stuck.map((path) => chmod(path, modeOf(file))));
 }
 
 function tryToOpen(file: string, busyTimeout: number): Connection {
@@ -69,8 +91,16 @@ function verify(connection: Connection): undefined {
       throw storageError(file, "damaged", `"${name}" is missing from its schema`);
     }
   }
+  // SQLite reads the missing end of a last page as zeros, unless the log still holds that page.
+  const logged = statSync(`${file}-wal`, { throwIfNoEntry: false })?.size;
+  if (!logged && statSync(file).size % connection.value("PRAGMA list.page_size") !== 0) {
+    throw storageError(file, "damaged", "it ends in the middle of a page");
+  }
   const verdict = connection.value<string>("PRAGMA list.integrity_check(1)");
   if (verdict !== "ok") throw storageError(file, "damaged", verdict.replaceAll("\n", " "));
+  for (const [damage, query] of Object.entries(DAMAGE)) {
+    if (connection.value(query)) throw storageError(file, "damaged", damage);
+  }
 }
 
 function create(connection: Connection): void {
