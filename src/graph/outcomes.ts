@@ -1,4 +1,5 @@
-import type { Vertex } from "../order/vertices.js";
+import type { Dag } from "../order/dag.js";
+import type { Vertex } from "../order/edges.js";
 
 export type StepResult =
   | { status: "ok"; output: unknown }
@@ -17,17 +18,19 @@ export class Outcomes {
   readonly #results: (StepResult | undefined)[];
   /** The failed steps behind a step that is not `ok`, where they have been worked out. */
   readonly #causes = new Map<Vertex, readonly Vertex[]>();
+  readonly #dag: Dag;
 
-  constructor(size: number) {
-    this.#results = new Array(size).fill(undefined);
+  constructor(dag: Dag) {
+    this.#dag = dag;
+    this.#results = new Array(dag.ids.length).fill(undefined);
   }
 
   get(step: Vertex): StepResult | undefined {
-    return this.#results[step.index];
+    return this.#results[step];
   }
 
   set(step: Vertex, result: StepResult): void {
-    this.#results[step.index] = result;
+    this.#results[step] = result;
     if (result.status === "error") this.#causes.set(step, [step]);
   }
 
@@ -42,11 +45,11 @@ export class Outcomes {
   skipped(step: Vertex, otherwise: readonly string[]): StepResult {
     const list = () => {
       const causes = this.#causesOf(step);
-      return causes.length > 0 ? causes.map(({ id }) => id) : [...otherwise];
+      return causes.length > 0 ? causes.map(this.#dag.id) : [...otherwise];
     };
     const isCheap = (dependency: Vertex) =>
       this.isOk(dependency) || (this.#causes.get(dependency)?.length ?? Infinity) <= MOST_CAUSES_AT_ONCE;
-    if (step.dependencies.every(isCheap)) return { status: "skipped", causes: list() };
+    if (this.#dag.dependencies.of(step).every(isCheap)) return { status: "skipped", causes: list() };
     let causes: string[] | undefined;
     return {
       status: "skipped",
@@ -60,14 +63,14 @@ export class Outcomes {
   #causesOf(step: Vertex): readonly Vertex[] {
     const failed = new Set<Vertex>();
     const reached = new Set([step]);
-    for (const { dependencies } of reached) {
-      for (const dependency of dependencies) {
+    for (const skipped of reached) {
+      for (const dependency of this.#dag.dependencies.of(skipped)) {
         const known = this.#causes.get(dependency);
         if (known) for (const cause of known) failed.add(cause);
         else if (!this.isOk(dependency)) reached.add(dependency);
       }
     }
-    const causes = [...failed].sort((a, b) => a.index - b.index);
+    const causes = [...failed].sort((a, b) => a - b);
     this.#causes.set(step, causes);
     return causes;
   }

@@ -1,6 +1,5 @@
 import { copy } from "../copy.js";
-import { stableOrder } from "../order/stable-order.js";
-import { type Format, linkVertices } from "../order/vertices.js";
+import { Dag, type Format } from "../order/dag.js";
 import { type GraphResult, type RunOptions, type StepContext, schedule } from "./schedule.js";
 
 export interface PlannerTask {
@@ -25,12 +24,15 @@ export async function runTasks<T extends PlannerTask>(
   options: RunOptions = {},
 ): Promise<GraphResult> {
   if (typeof worker !== "function") throw new TypeError("the worker must be a function");
-  return schedule<T, Record<string, unknown>>(
-    stableOrder(linkVertices(tasks, TASKS), TASKS),
+  const dag = new Dag(tasks, TASKS);
+  return schedule<Record<string, unknown>>(
+    dag,
     {
-      inputs: ({ dependencies }, outcomes) =>
-        Object.fromEntries(dependencies.map((task) => [task.id, copy(outcomes.output(task))])),
-      run: ({ node }, outputs, context) => worker(copy(node), outputs, context),
+      inputs: (task, outcomes) =>
+        Object.fromEntries(
+          Array.from(dag.dependencies.of(task), (on) => [dag.id(on), copy(outcomes.output(on))]),
+        ),
+      run: (task, outputs, context) => worker(copy(dag.node(task)), outputs, context),
     },
     options,
   );
@@ -38,16 +40,15 @@ export async function runTasks<T extends PlannerTask>(
 
 /** The ids by level: 0 without dependencies, else one more than the highest dependency's. */
 export function taskLevels({ tasks }: { tasks: readonly PlannerTask[] }): string[][] {
-  const vertices = linkVertices(tasks, TASKS);
-  const levelOf = new Int32Array(vertices.size);
-  for (const { index, dependencies } of stableOrder(vertices, TASKS)) {
-    levelOf[index] = dependencies.reduce(
-      (level, on) => Math.max(level, (levelOf[on.index] as number) + 1),
-      0,
-    );
+  const { ids, order, dependencies } = new Dag(tasks, TASKS);
+  const levelOf = new Int32Array(ids.length);
+  for (const task of order) {
+    levelOf[task] = dependencies
+      .of(task)
+      .reduce((level, on) => Math.max(level, (levelOf[on] as number) + 1), 0);
   }
   const count = levelOf.reduce((most, level) => Math.max(most, level + 1), 0);
   const levels = Array.from({ length: count }, (): string[] => []);
-  for (const { id, index } of vertices.values()) (levels[levelOf[index] as number] as string[]).push(id);
+  for (const [task, id] of ids.entries()) (levels[levelOf[task] as number] as string[]).push(id);
   return levels;
 }

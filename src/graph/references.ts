@@ -1,15 +1,16 @@
 import { copy, isPlainObject } from "../copy.js";
+import type { Dag } from "../order/dag.js";
+import type { Vertex } from "../order/edges.js";
 import { RefusalError } from "../order/refusals.js";
-import type { Vertex } from "../order/vertices.js";
 import { didYouMean, likelyMeant, listed, quote } from "../order/wording.js";
 import { unrelated } from "./ancestry.js";
 
 export type Inputs = Record<string, unknown>;
-type Step = Vertex<{ inputMap?: Inputs }>;
+type Steps = Dag<{ id: string; inputMap?: Inputs }>;
 
 /** One `$` string of a step's `inputMap`. */
 interface Reference {
-  step: Step;
+  step: Vertex;
   key: string;
   text: string;
   /** The step that is read, the run's input, or nothing where the text is an escaped dollar. */
@@ -32,15 +33,16 @@ export class InvalidReferenceError extends RefusalError {
 }
 
 /** The references of each step that has any. Refuses one that names neither the input nor a dependency. */
-export function findReferences(steps: ReadonlyMap<string, Step>, order: Step[]): Map<Step, Reference[]> {
-  const found = new Map<Step, Reference[]>();
-  for (const step of order) {
-    const { inputMap } = step.node;
+export function findReferences(steps: Steps): Map<Vertex, Reference[]> {
+  const found = new Map<Vertex, Reference[]>();
+  for (const step of steps.order) {
+    const node = steps.node(step);
+    const { id, inputMap } = node;
     if (inputMap == null) {
-      if (!("input_map" in step.node)) continue;
-      throw new TypeError(`step ${quote(step.id)} must give its inputs under inputMap`);
+      if (!("input_map" in node)) continue;
+      throw new TypeError(`step ${quote(id)} must give its inputs under inputMap`);
     }
-    if (!isPlainObject(inputMap)) throw new TypeError(`inputMap of step ${quote(step.id)} must be an object`);
+    if (!isPlainObject(inputMap)) throw new TypeError(`inputMap of step ${quote(id)} must be an object`);
     const references = Object.entries(inputMap).flatMap(([key, text]) =>
       typeof text === "string" && text.startsWith("$") ? [{ step, key, text, ...parse(text, steps) }] : [],
     );
@@ -48,11 +50,11 @@ export function findReferences(steps: ReadonlyMap<string, Step>, order: Step[]):
   }
   const all = [...found.values()].flat();
   const toSteps = all.filter(
-    (each): each is Reference & { source: Vertex } => typeof each.source === "object",
+    (each): each is Reference & { source: Vertex } => typeof each.source === "number",
   );
-  const strays: Set<Reference> = unrelated(order, toSteps);
+  const strays: Set<Reference> = unrelated(steps, toSteps);
   for (const reference of all) {
-    if (reference.source && !strays.has(reference)) continue;
+    if (reference.source !== undefined && !strays.has(reference)) continue;
     // An id may begin with a dollar, so `$$x` is an escape only once no dependency is called `$x`.
     if (!reference.text.startsWith("$$")) throw refusal(reference, steps);
     reference.source = undefined;
@@ -61,25 +63,29 @@ export function findReferences(steps: ReadonlyMap<string, Step>, order: Step[]):
 }
 
 /** An id may hold dots, so the longest one that fits is meant. */
-function parse(text: string, steps: ReadonlyMap<string, Step>): Pick<Reference, "source" | "path"> {
+function parse(text: string, steps: Steps): Pick<Reference, "source" | "path"> {
   const parts = text.slice(1).split(".");
   if (parts[0] === "input") return { source: "input", path: parts.slice(1) };
   for (let length = parts.length; length > 0; length--) {
-    const source = steps.get(parts.slice(0, length).join("."));
-    if (source) return { source, path: parts.slice(length) };
+    const source = steps.vertices.get(parts.slice(0, length).join("."));
+    if (source !== undefined) return { source, path: parts.slice(length) };
   }
   return { source: undefined, path: [] };
 }
 
-function refusal({ step, text, source }: Reference, steps: ReadonlyMap<string, Step>): InvalidReferenceError {
+function refusal({ step, text, source }: Reference, steps: Steps): InvalidReferenceError {
   const refuse = (problem: string, meant?: string) =>
-    new InvalidReferenceError(step.id, text, meant, problem);
+    new InvalidReferenceError(steps.id(step), text, meant, problem);
   if (source === step) return refuse("a step cannot read its own output");
-  if (typeof source === "object")
-    return refuse(`does not depend on ${quote(source.id)}; add it to dependsOn`);
+  if (typeof source === "number")
+    return refuse(`does not depend on ${quote(steps.id(source))}; add it to dependsOn`);
   const name = text.slice(1).split(".")[0] as string;
-  const others = [...steps.keys()].filter((id) => id !== step.id);
-  const likely = likelyMeant(name, [...step.dependencies.map(({ id }) => id), "input", ...others]);
+  const nearestFirst = [
+    ...Array.from(steps.dependencies.of(step), steps.id),
+    "input",
+    ...steps.ids.toSpliced(step, 1),
+  ];
+  const likely = likelyMeant(name, nearestFirst);
   const meant = likely && `$${likely}${text.slice(1 + name.length)}`;
   const advice = didYouMean(meant) || `; for a literal dollar write ${quote(`$${text}`)}`;
   return refuse(`there is no step ${quote(name)}${advice}`, meant);
@@ -87,6 +93,7 @@ function refusal({ step, text, source }: Reference, steps: ReadonlyMap<string, S
 
 /** A step's inputs, as a copy that it may edit. Throws where a path is missing. */
 export function resolveInputs(
+  id: string,
   inputMap: Inputs,
   references: readonly Reference[],
   read: (source: Vertex | "input") => unknown,
@@ -94,19 +101,19 @@ export function resolveInputs(
   const inputs = { ...inputMap };
   for (const reference of references) {
     const { key, text, source } = reference;
-    inputs[key] = source ? follow(reference, read(source)) : text.slice(1);
+    inputs[key] = source === undefined ? text.slice(1) : follow(id, reference, read(source));
   }
   for (const key of Object.keys(inputs)) inputs[key] = copy(inputs[key]);
   return inputs;
 }
 
-function follow({ step, text, path }: Reference, root: unknown): unknown {
+function follow(id: string, { text, path }: Reference, root: unknown): unknown {
   let value = root;
   for (const [depth, part] of path.entries()) {
     if (!has(value, part)) {
       const reached = text.slice(0, -path.slice(depth).join(".").length - 1);
       throw new Error(
-        `step ${quote(step.id)} refers to ${quote(text)}, but ${reached} has no ${quote(part)}: ${contents(value)}`,
+        `step ${quote(id)} refers to ${quote(text)}, but ${reached} has no ${quote(part)}: ${contents(value)}`,
       );
     }
     value = value[part];

@@ -1,5 +1,4 @@
-import { stableOrder } from "../order/stable-order.js";
-import { type Format, linkVertices } from "../order/vertices.js";
+import { Dag, type Format } from "../order/dag.js";
 import { quote } from "../order/wording.js";
 import { findReferences, type Inputs, resolveInputs } from "./references.js";
 import { type GraphResult, type RunOptions, type StepContext, schedule } from "./schedule.js";
@@ -25,23 +24,22 @@ export async function runGraph(
   steps: readonly GraphStep[],
   options: RunOptions & { input?: unknown } = {},
 ): Promise<GraphResult> {
-  const vertices = linkVertices(steps, STEPS);
-  const order = stableOrder(vertices, STEPS);
-  const references = findReferences(vertices, order);
+  const dag = new Dag(steps, STEPS);
+  const references = findReferences(dag);
   const idle = steps.find(({ run }) => typeof run !== "function");
   if (idle) throw new TypeError(`step ${quote(idle.id)} needs a run function`);
   const { input } = options;
-  return schedule<GraphStep, Inputs>(
-    order,
+  return schedule<Inputs>(
+    dag,
     {
       inputs(step, outcomes) {
         const own = references.get(step);
         if (!own) return {};
-        return resolveInputs(step.node.inputMap as Inputs, own, (source) =>
+        return resolveInputs(dag.id(step), dag.node(step).inputMap as Inputs, own, (source) =>
           source === "input" ? input : outcomes.output(source),
         );
       },
-      run: ({ node }, inputs, context) => node.run(inputs, context),
+      run: (step, inputs, context) => dag.node(step).run(inputs, context),
     },
     options,
   );

@@ -1,5 +1,6 @@
 import { inspect } from "node:util";
-import type { Vertex } from "../order/vertices.js";
+import type { Dag } from "../order/dag.js";
+import type { Vertex } from "../order/edges.js";
 import { Outcomes, type StepResult } from "./outcomes.js";
 
 export interface RunOptions {
@@ -30,25 +31,22 @@ export interface GraphResult {
 }
 
 /** How a step is run. If `inputs` throws, the step fails without starting. */
-interface Work<T, I> {
-  inputs(step: Vertex<T>, outcomes: Outcomes): I;
-  run(step: Vertex<T>, inputs: I, context: StepContext): unknown;
+interface Work<I> {
+  inputs(step: Vertex, outcomes: Outcomes): I;
+  run(step: Vertex, inputs: I, context: StepContext): unknown;
 }
 
-/** Runs `order`, in which every step comes after its dependencies. */
-export async function schedule<T, I>(
-  order: readonly Vertex<T>[],
-  work: Work<T, I>,
-  options: RunOptions,
-): Promise<GraphResult> {
+/** Runs each step of `dag` whose dependencies succeed, and gives every step a result. */
+export async function schedule<I>(dag: Dag, work: Work<I>, options: RunOptions): Promise<GraphResult> {
   checkOptions(options);
   const { concurrency = Infinity, signal = new AbortController().signal } = options;
-  const outcomes = new Outcomes(order.length);
-  const pending = new Int32Array(order.length);
-  for (const { index, dependencies } of order) pending[index] = dependencies.length;
+  const { order } = dag;
+  const outcomes = new Outcomes(dag);
+  const pending = dag.dependencies.counts();
+  const mustSkip = new Uint8Array(order.length);
 
   // Steps join `ready` when their last dependency finishes, and are taken from `taken` up to `released`.
-  const ready = order.filter(({ dependencies }) => dependencies.length === 0);
+  const ready = order.filter((step) => pending[step] === 0);
   let taken = 0;
   let released = 0;
   const started = new Uint8Array(order.length);
@@ -56,27 +54,28 @@ export async function schedule<T, I>(
   const stoppedBy: string[] = [];
 
   // Steps only ever add to `arrived`. All else happens in the loop below, so nothing is re-entered.
-  let arrived: [Vertex<T>, StepResult][] = [];
+  let arrived: [Vertex, StepResult][] = [];
   let wake = () => {};
   const onAbort = () => wake();
 
-  function arrive(step: Vertex<T>, result: StepResult): void {
+  function arrive(step: Vertex, result: StepResult): void {
     if (signal.aborted) return;
     if (arrived.push([step, result]) === 1) wake();
   }
 
-  function finish(step: Vertex<T>, result: StepResult): void {
+  function finish(step: Vertex, result: StepResult): void {
     outcomes.set(step, result);
     if (result.status === "error" && options.onFailure === "stop" && stoppedBy.length === 0) {
-      stoppedBy.push(step.id);
+      stoppedBy.push(dag.id(step));
     }
-    for (const dependent of step.dependents) {
-      if (--(pending[dependent.index] as number) === 0) ready.push(dependent);
-    }
-    options.onFinish?.(step.id, result);
+    dag.dependents.each(step, (dependent) => {
+      if (result.status !== "ok") mustSkip[dependent] = 1;
+      if (--(pending[dependent] as number) === 0) ready.push(dependent);
+    });
+    options.onFinish?.(dag.id(step), result);
   }
 
-  function start(step: Vertex<T>): void {
+  function start(step: Vertex): void {
     let inputs: I;
     try {
       inputs = work.inputs(step, outcomes);
@@ -84,11 +83,11 @@ export async function schedule<T, I>(
       finish(step, { status: "error", error });
       return;
     }
-    options.onStart?.(step.id);
-    started[step.index] = 1;
+    options.onStart?.(dag.id(step));
+    started[step] = 1;
     running++;
     try {
-      Promise.resolve(work.run(step, inputs, { id: step.id, signal })).then(
+      Promise.resolve(work.run(step, inputs, { id: dag.id(step), signal })).then(
         (output) => arrive(step, { status: "ok", output }),
         (error: unknown) => arrive(step, { status: "error", error }),
       );
@@ -102,9 +101,9 @@ export async function schedule<T, I>(
       // Once nothing runs or waits, the steps that have become ready are exactly the next level.
       if (options.schedule !== "levels" || (running === 0 && taken === released)) released = ready.length;
       if (taken === released) return;
-      const step = ready[taken++] as Vertex<T>;
-      if (step.dependencies.every(outcomes.isOk)) start(step);
-      else finish(step, outcomes.skipped(step, stoppedBy));
+      const step = ready[taken++] as Vertex;
+      if (mustSkip[step]) finish(step, outcomes.skipped(step, stoppedBy));
+      else start(step);
     }
   }
 
@@ -123,13 +122,13 @@ export async function schedule<T, I>(
   }
 
   // Only an abort leaves a step running.
-  const cutShort = order.filter((step) => started[step.index] && !outcomes.get(step));
+  const cutShort = order.filter((step) => started[step] && !outcomes.get(step));
   for (const step of cutShort) finish(step, { status: "error", error: signal.reason });
   for (const step of order) if (!outcomes.get(step)) finish(step, outcomes.skipped(step, stoppedBy));
-  return {
-    ok: order.every(outcomes.isOk),
-    results: Object.fromEntries(order.map((step) => [step.id, outcomes.get(step) as StepResult])),
-  };
+  // Without a prototype, `__proto__` is a key like any other.
+  const results: GraphResult["results"] = Object.create(null);
+  for (const step of order) results[dag.id(step)] = outcomes.get(step) as StepResult;
+  return { ok: order.every(outcomes.isOk), results: Object.setPrototypeOf(results, Object.prototype) };
 }
 
 function checkOptions({ schedule = "eager", onFailure = "continue", concurrency = 1 }: RunOptions): void {

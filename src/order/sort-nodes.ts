@@ -1,5 +1,4 @@
-import { stableOrder } from "./stable-order.js";
-import { type Format, linkVertices } from "./vertices.js";
+import { Dag, type Format } from "./dag.js";
 
 export interface OrderNode {
   id: string;
@@ -14,5 +13,6 @@ const NODES: Format = { part: "node", whole: "graph", id: "id", dependencies: "d
  * @throws {RefusalError} for a duplicate id, an unknown dependency or a cycle.
  */
 export function sortNodes(nodes: readonly OrderNode[]): string[] {
-  return stableOrder(linkVertices(nodes, NODES), NODES).map(({ id }) => id);
+  const { order, id } = new Dag(nodes, NODES);
+  return order.map(id);
 }

@@ -1,34 +1,36 @@
 import FlatQueue from "flatqueue";
-import { CycleError, type Nouns } from "./refusals.js";
-import type { Vertex } from "./vertices.js";
+import type { Edges, Vertex } from "./edges.js";
 
-/** Kahn's algorithm, always taking the ready vertex that is earliest in the input. Refuses a cycle. */
-export function stableOrder<T>(vertices: ReadonlyMap<string, Vertex<T>>, nouns: Nouns): Vertex<T>[] {
-  const pending = new Int32Array(vertices.size);
-  const ready = new FlatQueue<Vertex<T>>();
-  for (const vertex of vertices.values()) {
-    pending[vertex.index] = vertex.dependencies.length;
-    if (vertex.dependencies.length === 0) ready.push(vertex, vertex.index);
-  }
-  const order: Vertex<T>[] = [];
-  for (let vertex = ready.pop(); vertex; vertex = ready.pop()) {
-    order.push(vertex);
-    for (const dependent of vertex.dependents) {
-      if (--(pending[dependent.index] as number) === 0) ready.push(dependent, dependent.index);
+/** Kahn's algorithm, always taking the ready vertex that is earliest in the input. */
+export function stableOrder(
+  dependencies: Edges,
+  dependents: Edges,
+): { order: Vertex[] } | { cycle: Vertex[] } {
+  const pending = dependencies.counts();
+  const order: Vertex[] = [];
+  // One pass meets the vertices in input order, so only those that it has gone past need the heap.
+  const passed = new FlatQueue<Vertex>();
+  let cursor = 0;
+  const release = (dependent: Vertex) => {
+    if (--(pending[dependent] as number) === 0 && dependent < cursor) passed.push(dependent, dependent);
+  };
+  for (; cursor < pending.length; cursor++) {
+    if (pending[cursor] !== 0) continue;
+    for (let vertex: Vertex | undefined = cursor; vertex !== undefined; vertex = passed.pop()) {
+      order.push(vertex);
+      dependents.each(vertex, release);
     }
   }
-  if (order.length < vertices.size) throw new CycleError(findCycle([...vertices.values()], pending), nouns);
-  return order;
+  return order.length === pending.length ? { order } : { cycle: findCycle(dependencies, pending) };
 }
 
 /** Every vertex left waiting has a dependency left waiting, so following those must come round. */
-function findCycle(vertices: Vertex[], pending: Int32Array): string[] {
-  const firstWaiting = (among: Vertex[]) => among.find(({ index }) => pending[index] !== 0) as Vertex;
-  const path = new Map<string, number>();
-  let vertex = firstWaiting(vertices);
-  while (!path.has(vertex.id)) {
-    path.set(vertex.id, path.size);
-    vertex = firstWaiting(vertex.dependencies);
+function findCycle(dependencies: Edges, pending: Int32Array): Vertex[] {
+  const path = new Map<Vertex, number>();
+  let vertex = pending.findIndex((count) => count > 0);
+  while (!path.has(vertex)) {
+    path.set(vertex, path.size);
+    vertex = dependencies.of(vertex).find((dependency) => pending[dependency] !== 0) as Vertex;
   }
-  return [...path.keys()].slice(path.get(vertex.id));
+  return [...path.keys()].slice(path.get(vertex));
 }

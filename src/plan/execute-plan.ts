@@ -1,6 +1,6 @@
 import { isPlainObject } from "../copy.js";
-import { stableOrder } from "../order/stable-order.js";
-import { type Format, linkVertices, type Vertex } from "../order/vertices.js";
+import { Dag, type Format } from "../order/dag.js";
+import type { Vertex } from "../order/edges.js";
 import { quote } from "../order/wording.js";
 import { type Arguments, dispatch, type Tools } from "./dispatch.js";
 import { parseOutput } from "./exact-json.js";
@@ -29,14 +29,15 @@ const STEPS: Format = { part: "step", whole: "plan", id: "id", dependencies: "de
  * @throws {RefusalError} before any tool is called, for a duplicate id, an unknown dependency or a cycle.
  */
 export async function executePlan(plan: readonly PlanStep[], tools: Tools = sandbox): Promise<PlanResult> {
-  const steps = linkVertices(plan, STEPS);
+  const dag = new Dag(plan, STEPS);
   const results = new Map<string, PlanStepResult>();
 
   async function run({ tool, arguments: given }: PlanStep): Promise<string> {
     if (!isPlainObject(given)) return dispatch(tools, tool, given ?? {});
     const args = { ...given };
     for (const [key, value] of Object.entries(given)) {
-      if (typeof value !== "string" || !value.startsWith("$") || !steps.has(value.slice(1))) continue;
+      if (typeof value !== "string" || !value.startsWith("$")) continue;
+      if (!dag.vertices.has(value.slice(1))) continue;
       const source = results.get(value.slice(1));
       if (source?.status !== "ok") {
         const state = source ? `whose status is ${source.status}` : "which has not run";
@@ -47,10 +48,11 @@ export async function executePlan(plan: readonly PlanStep[], tools: Tools = sand
     return dispatch(tools, tool, args);
   }
 
-  const isOk = ({ id }: Vertex) => results.get(id)?.status === "ok";
-  for (const { id, node, dependencies } of stableOrder(steps, STEPS)) {
-    if (dependencies.every(isOk)) {
-      const output = await run(node);
+  const isOk = (step: Vertex) => results.get(dag.id(step))?.status === "ok";
+  for (const step of dag.order) {
+    const id = dag.id(step);
+    if (dag.dependencies.of(step).every(isOk)) {
+      const output = await run(dag.node(step));
       results.set(id, { status: output.startsWith("error:") ? "error" : "ok", output });
     } else {
       results.set(id, { status: "skipped", output: null });
