@@ -5,6 +5,7 @@ import { UsageError } from "../conformance/usage-error.js";
 import { VERSION } from "../conformance/version.js";
 import { registerInit } from "./init.js";
 import { registerInspect } from "./inspect.js";
+import { registerRun } from "./run.js";
 
 const program = new Command("dagcheck")
   .description("Checks the dependency logic of planners, task trackers and workflow runners.")
@@ -15,6 +16,7 @@ const program = new Command("dagcheck")
 // Each command imports what it needs when it runs: the suite starts `serve` many times.
 registerInit(program);
 registerInspect(program);
+registerRun(program);
 
 // Leaving through `exit` runs the hooks that end adapters and remove temporary folders.
 for (const [signal, code] of [

@@ -1,4 +1,3 @@
-import { copy } from "../../src/copy.js";
 import {
   CycleError,
   executePlan,
@@ -11,6 +10,7 @@ import { CAPABILITIES } from "../protocol/capabilities.js";
 import type { GraphImplementation, Implementation, PlanImplementation } from "../protocol/implementation.js";
 import type { Json, JsonObject, Refusal } from "../protocol/messages.js";
 import { VERSION } from "../version.js";
+import { referenceTracker } from "./reference-tracker.js";
 
 interface ReferenceOptions {
   /** The tracker claims `strict` instead of `forced`. */
@@ -20,7 +20,7 @@ interface ReferenceOptions {
 }
 
 /** The reference implementation, claiming every capability. */
-export function reference({ levels = false }: ReferenceOptions = {}): Implementation {
+export function reference({ strict = false, levels = false }: ReferenceOptions = {}): Implementation {
   return {
     name: "dagcheck reference",
     version: VERSION,
@@ -29,6 +29,7 @@ export function reference({ levels = false }: ReferenceOptions = {}): Implementa
       sort: (nodes) => orRefusal(() => ({ order: sortNodes(nodes) })),
     },
     plan,
+    tracker: referenceTracker(strict),
     graph: graph(levels),
   };
 }
@@ -36,16 +37,11 @@ export function reference({ levels = false }: ReferenceOptions = {}): Implementa
 const plan: PlanImplementation = {
   capabilities: CAPABILITIES.plan,
   execute(steps, callTool) {
-    const forward = (tool: string) => (args: unknown) => callTool(tool, copy(args, toJson) as JsonObject);
+    const forward = (tool: string) => (args: unknown) => callTool(tool, args as JsonObject);
     const tools = Object.fromEntries(steps.map(({ tool }) => [tool, forward(tool)]));
     return orRefusal(() => executePlan(steps, tools));
   },
 };
-
-/** The protocol leaves integers beyond 2^53 open, and JSON.stringify throws on a bigint. */
-function toJson(leaf: unknown): unknown {
-  return typeof leaf === "bigint" ? Number(leaf) : leaf;
-}
 
 function graph(levels: boolean): GraphImplementation {
   return {
