@@ -39,6 +39,7 @@ test("numbers count as the file writes them", async () => {
 test("a failed step exits 1 with every result", async () => {
   const ran = await runText('[{"id": "a", "tool": "t"}, {"id": "b", "tool": "add", "depends_on": ["a"]}]');
   expect([ran.code, outputs(ran)]).toEqual([1, [expect.stringContaining('error: unknown tool "t"'), null]]);
+  expect(ran.stderr).toContain('step "a" failed: unknown tool "t"');
 });
 
 test.each([
@@ -73,7 +74,7 @@ test("a failed task is shown with what it skipped, and an output that is not JSO
   );
   const ran = await dagcheck(["run", "examples/tasks.json", "--tools", worker]);
   expect(ran.code).toBe(1);
-  expect(ran.stdout).not.toContain("\u009b");
+  expect(ran.stdout + ran.stderr).not.toContain("\u009b");
   expect(JSON.parse(ran.stdout).results).toEqual({
     1: { status: "ok", output: 7 },
     2: { status: "error", error: "Error: \u009b2J" },

@@ -57,7 +57,9 @@ async function runPlan(plan: RunStep[], module: string | undefined): Promise<boo
     `"order": ${JSON.stringify(order)}`,
     order.map((id) => [id, JSON.stringify(results[id])]),
   );
-  return Object.values(results).every(({ status }) => status === "ok");
+  const failed = order.filter((id) => results[id]?.status === "error");
+  for (const id of failed) reportFailure("step", id, String(results[id]?.output));
+  return failed.length === 0;
 }
 
 async function runPlannerTasks(tasks: RunTask[], module: string | undefined): Promise<boolean> {
@@ -77,6 +79,7 @@ async function runPlannerTasks(tasks: RunTask[], module: string | undefined): Pr
   const { ok } = await runTasks({ tasks }, await loadWorker(module), {
     onFinish(id, result) {
       const shown = result.status === "error" ? { ...result, error: describeThrown(result.error) } : result;
+      if (result.status === "error") reportFailure("task", id, describeThrown(result.error));
       try {
         finished.push([id, stringify(shown) as string]);
       } catch {
@@ -86,6 +89,10 @@ async function runPlannerTasks(tasks: RunTask[], module: string | undefined): Pr
   });
   printResults(`"ok": ${ok}`, finished);
   return ok;
+}
+
+function reportFailure(part: string, id: string, cause: string): void {
+  console.error(visible(`dagcheck: ${part} ${JSON.stringify(id)} failed: ${cause.replace(/^error: /, "")}`));
 }
 
 /** One JSON object, with a line for each step. */
