@@ -1,3 +1,4 @@
+import { runInNewContext } from "node:vm";
 import { expect, test } from "vitest";
 import { copy } from "./copy.js";
 
@@ -37,6 +38,12 @@ test("a value that holds itself gives a copy that holds itself", () => {
   const copied = copy(original);
   expect(copied).not.toBe(original);
   expect(copied.self).toBe(copied);
+});
+
+test("an object from another realm is copied too", () => {
+  const original = runInNewContext("({ list: [1] })");
+  copy(original).list.push(2);
+  expect(original.list).toHaveLength(1);
 });
 
 test("a key called __proto__ stays a key", () => {

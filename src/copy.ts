@@ -3,7 +3,8 @@ type Container = Record<string, unknown> | unknown[] | Map<unknown, unknown> | S
 export function isPlainObject(value: unknown): value is Record<string, unknown> {
   if (typeof value !== "object" || value === null) return false;
   const prototype: unknown = Object.getPrototypeOf(value);
-  return prototype === Object.prototype || prototype === null;
+  // Not `=== Object.prototype`, which differs between realms, as under Jest.
+  return prototype === null || Object.getPrototypeOf(prototype) === null;
 }
 
 /**

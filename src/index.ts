@@ -1,9 +1,10 @@
 export { Agent } from "./graph/agent.js";
+export type { RunOptions } from "./graph/options.js";
 export type { StepResult } from "./graph/outcomes.js";
 export { type PlannerTask, runTasks } from "./graph/planner-tasks.js";
 export { InvalidReferenceError } from "./graph/references.js";
 export { type GraphStep, runGraph } from "./graph/run-graph.js";
-export type { GraphResult, RunOptions, StepContext } from "./graph/schedule.js";
+export type { GraphResult, StepContext } from "./graph/schedule.js";
 export { CycleError, DuplicateIdError, RefusalError, UnknownDependencyError } from "./order/refusals.js";
 export { type OrderNode, sortNodes } from "./order/sort-nodes.js";
 export type { Tools } from "./plan/dispatch.js";

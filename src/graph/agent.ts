@@ -1,9 +1,10 @@
 import { copy } from "../copy.js";
 import { DuplicateIdError } from "../order/refusals.js";
 import { alternatives, quote } from "../order/wording.js";
+import { checkOptionNames, type RunOptions } from "./options.js";
 import type { Inputs } from "./references.js";
 import { type GraphStep, runGraph } from "./run-graph.js";
-import type { GraphResult, RunOptions } from "./schedule.js";
+import type { GraphResult } from "./schedule.js";
 
 type StepFunction = GraphStep["run"];
 type TaskFunction = { run(args: Inputs): AsyncIterable<unknown> }["run"];
@@ -20,11 +21,7 @@ export class Agent {
   /** Steps may be registered in any order. One without an `inputMap` is given the run's input. */
   step({ name, ...wiring }: StepOptions, run: StepFunction): this {
     checkNew("step", name, run, this.#steps);
-    const unknown = Object.keys(wiring).find((key) => key !== "dependsOn" && key !== "inputMap");
-    if (unknown !== undefined) {
-      const advice = alternatives(unknown, ["name", "dependsOn", "inputMap"], "options");
-      throw new TypeError(`step ${quote(name)} has the unknown option ${quote(unknown)}${advice}`);
-    }
+    checkOptionNames(wiring, ["name", "dependsOn", "inputMap"]);
     this.#steps.set(name, { id: name, ...copy(wiring), run });
     return this;
   }

@@ -1,6 +1,7 @@
 import { copy } from "../copy.js";
 import { Dag, type Format } from "../order/dag.js";
-import { type GraphResult, type RunOptions, type StepContext, schedule } from "./schedule.js";
+import type { RunOptions } from "./options.js";
+import { type GraphResult, type StepContext, schedule } from "./schedule.js";
 
 export interface PlannerTask {
   task_id: string;

@@ -77,8 +77,9 @@ function refusal({ step, text, source }: Reference, steps: Steps): InvalidRefere
   const refuse = (problem: string, meant?: string) =>
     new InvalidReferenceError(steps.id(step), text, meant, problem);
   if (source === step) return refuse("a step cannot read its own output");
-  if (typeof source === "number")
+  if (typeof source === "number") {
     return refuse(`does not depend on ${quote(steps.id(source))}; add it to dependsOn`);
+  }
   const name = text.slice(1).split(".")[0] as string;
   const nearestFirst = [
     ...Array.from(steps.dependencies.of(step), steps.id),

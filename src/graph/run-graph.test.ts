@@ -190,6 +190,7 @@ test.each([
   [[{ id: "b", run: pass, inputMap: "$a" }], {}, 'inputMap of step "b" must be an object'],
   [[{ id: "b", run: pass, input_map: {} }], {}, "under inputMap"],
   [[], { concurrency: 0 }, "concurrency must be a whole number of 1 or more, not 0"],
+  [[], { concurency: 1 }, 'unknown option "concurency"; did you mean "concurrency"?'],
   [[], { schedule: "level" }, 'schedule must be "eager" or "levels"'],
   [[], { onFailure: "halt" }, 'onFailure must be "continue" or "stop"'],
 ])("bad input %# is rejected before any step starts", async (steps, options, message) => {

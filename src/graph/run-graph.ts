@@ -1,7 +1,8 @@
 import { Dag, type Format } from "../order/dag.js";
 import { quote } from "../order/wording.js";
+import type { RunOptions } from "./options.js";
 import { findReferences, type Inputs, resolveInputs } from "./references.js";
-import { type GraphResult, type RunOptions, type StepContext, schedule } from "./schedule.js";
+import { type GraphResult, type StepContext, schedule } from "./schedule.js";
 
 export interface GraphStep {
   id: string;

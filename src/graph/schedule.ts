@@ -1,22 +1,7 @@
-import { inspect } from "node:util";
 import type { Dag } from "../order/dag.js";
 import type { Vertex } from "../order/edges.js";
+import { checkOptions, type RunOptions } from "./options.js";
 import { Outcomes, type StepResult } from "./outcomes.js";
-
-export interface RunOptions {
-  /** `"eager"` (the default) starts a step once its own dependencies are done; `"levels"` waits for its whole level. */
-  schedule?: "eager" | "levels";
-  /** The most steps in flight at once. No limit by default. */
-  concurrency?: number;
-  /** `"continue"` (the default) skips only a failed step's dependents; `"stop"` starts nothing more. */
-  onFailure?: "continue" | "stop";
-  /** Ends the run at once: running steps fail with the signal's reason, and the rest are skipped. */
-  signal?: AbortSignal;
-  /** Called just before a step's function is. */
-  onStart?(id: string): void;
-  /** Called once for every step, also for one that never started. */
-  onFinish?(id: string, result: StepResult): void;
-}
 
 export interface StepContext {
   id: string;
@@ -129,16 +114,4 @@ export async function schedule<I>(dag: Dag, work: Work<I>, options: RunOptions):
   const results: GraphResult["results"] = Object.create(null);
   for (const step of order) results[dag.id(step)] = outcomes.get(step) as StepResult;
   return { ok: order.every(outcomes.isOk), results: Object.setPrototypeOf(results, Object.prototype) };
-}
-
-function checkOptions({ schedule = "eager", onFailure = "continue", concurrency = 1 }: RunOptions): void {
-  if (schedule !== "eager" && schedule !== "levels") {
-    throw new RangeError(`schedule must be "eager" or "levels", not ${inspect(schedule)}`);
-  }
-  if (onFailure !== "continue" && onFailure !== "stop") {
-    throw new RangeError(`onFailure must be "continue" or "stop", not ${inspect(onFailure)}`);
-  }
-  if (concurrency !== Infinity && !(Number.isInteger(concurrency) && concurrency >= 1)) {
-    throw new RangeError(`concurrency must be a whole number of 1 or more, not ${inspect(concurrency)}`);
-  }
 }
