@@ -2,11 +2,12 @@ import type { FormatName } from "../graphs/files/format-names.js";
 import type { GraphFile } from "../graphs/files/read-graph.js";
 import { quote } from "../graphs/files/values.js";
 import { UsageError } from "../usage-error.js";
+import { cascade } from "./cascade.js";
 import { findCycles } from "./cycles.js";
 import { IndexedGraph } from "./indexed-graph.js";
 import { findLevels } from "./levels.js";
-import { cascade, countReach } from "./reach.js";
 import { typoFinder } from "./typos.js";
+import { widestFailures } from "./widest-failures.js";
 
 const WIDEST_LISTED = 5;
 
@@ -102,12 +103,7 @@ function measure(graph: IndexedGraph) {
     (best, tasks, at) => (tasks.length > (levels[best]?.length ?? 0) ? at : best),
     0,
   );
-  const reach = countReach(graph, levels.flat());
-  const failures = graph.ids
-    .map((id, task) => ({ id, takes_down: reach[task] as number }))
-    .filter(({ takes_down }) => takes_down > 0)
-    .sort((a, b) => b.takes_down - a.takes_down || (a.id < b.id ? -1 : 1))
-    .slice(0, WIDEST_LISTED);
+  const failures = widestFailures(graph, levels.flat(), WIDEST_LISTED);
   return { chain: longestChain, level, widest: levels[level] ?? [], failures };
 }
 

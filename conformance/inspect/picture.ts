@@ -2,9 +2,9 @@ import { type Arrow, type Box, drawGraphs } from "../drawing/graph-svg.js";
 import { svgDocument } from "../drawing/svg-document.js";
 import { counted, shownId } from "../drawing/wording.js";
 import { aroundFailure, aroundProblems, MOST_MISSING, MOST_TASKS } from "./affected-part.js";
+import { cascade } from "./cascade.js";
 import type { IndexedGraph } from "./indexed-graph.js";
 import type { Inspection } from "./inspect.js";
-import { cascade } from "./reach.js";
 import { atMost, withoutImplied } from "./thinning.js";
 
 const MOST_ARROWS = 120;

@@ -1,6 +1,6 @@
 import { type JSONVisitor, printParseErrorCode, visit } from "jsonc-parser";
 import { findJson } from "./fence.js";
-import { MAX_DEPTH, MAX_VALUES } from "./limits.js";
+import { findExcess, MAX_DEPTH, MAX_VALUES, TOO_MANY_VALUES } from "./limits.js";
 import { Flaw, type Source } from "./source.js";
 import { quote, type Value } from "./values.js";
 
@@ -9,6 +9,8 @@ import { quote, type Value } from "./values.js";
  * where each value was, how each number was written, and keys that repeat.
  */
 export function parse(source: Source): [Value, ...Value[]] {
+  const excess = findExcess(source.text);
+  if (excess) throw new Flaw(excess.at, excess.cause);
   const { start, end } = findJson(source);
   const documents: Value[] = [];
   const open: Extract<Value, { items: Value[] }>[] = [];
@@ -17,9 +19,7 @@ export function parse(source: Source): [Value, ...Value[]] {
   let count = 0;
 
   const add = (value: Value): void => {
-    if (++count > MAX_VALUES) {
-      throw new Flaw(value.at, `more than the limit of ${MAX_VALUES.toLocaleString("en")} JSON values`);
-    }
+    if (++count > MAX_VALUES) throw new Flaw(value.at, TOO_MANY_VALUES);
     (open.at(-1)?.items ?? documents).push(value);
   };
   const begin = (value: (typeof open)[number]): void => {

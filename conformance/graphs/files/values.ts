@@ -18,9 +18,17 @@ export function quote(text: string): string {
   return JSON.stringify(text.length > 120 ? `${text.slice(0, 119)}…` : text);
 }
 
+/** A file repeats a few keys in every task. */
+const plainKeys = new Map<string, string>();
+
 /** A key as it is matched: `dependsOn`, `Depends_On` and `depends-on` are one key. */
 export function plainKey(key: string): string {
-  return /^[a-z]*$/.test(key) ? key : key.toLowerCase().replace(/[\s_-]/g, "");
+  let plain = plainKeys.get(key);
+  if (plain === undefined) {
+    plain = key.toLowerCase().replace(/[\s_-]/g, "");
+    if (plainKeys.size < 1000) plainKeys.set(key, plain);
+  }
+  return plain;
 }
 
 export function entries({ keys, items }: ObjectValue): [string, Value][] {

@@ -1,6 +1,7 @@
-import { dependencyIds, refuseEdgeTable, refuseUnreadDependencies } from "../dependency-keys.js";
+import { dependencyList, refuseEdgeTable, refuseUnreadDependencies } from "../dependency-keys.js";
 import { Flaw } from "../source.js";
 import {
+  asId,
   asList,
   asObject,
   entries,
@@ -8,7 +9,6 @@ import {
   has,
   type ObjectValue,
   required,
-  requiredId,
   type Value,
 } from "../values.js";
 import { type Format, onlyDocument, type WrittenNode } from "./format.js";
@@ -19,6 +19,11 @@ function tags(root: Value): [string, Value][] {
   return root.kind === "object" ? entries(root).filter(([, value]) => isTag(value)) : [];
 }
 
+/** Subtasks count from 1, so the number `3.0` is task 3, written by a program that has only floats. */
+function taskId(value: Value, what: string): string {
+  return value.kind === "number" ? value.text.replace(/\.0$/, "") : asId(value, what);
+}
+
 function readTag(tag: Value): WrittenNode[] {
   refuseEdgeTable(tag, 'give each task its own "dependencies"');
   const nodes: WrittenNode[] = [];
@@ -26,11 +31,15 @@ function readTag(tag: Value): WrittenNode[] {
   const writtenIds: string[] = [];
   const add = (item: Value, parent?: string): void => {
     const task = asObject(item, "a task");
-    const written = requiredId(task, "id", parent ? "subtask" : "task");
+    const written = taskId(required(task, "id", parent ? "subtask" : "task"), '"id"');
     // Under a parent, a name without a dot is a sibling's; one with a dot is a full id.
     const inFull = (name: string): string => (parent && !name.includes(".") ? `${parent}.${name}` : name);
     const id = parent && !written.startsWith(`${parent}.`) ? `${parent}.${written}` : written;
-    nodes.push({ id, depends_on: dependencyIds(task).map(inFull), at: task.at });
+    nodes.push({
+      id,
+      depends_on: dependencyList(task).map((on) => inFull(taskId(on, "a dependency"))),
+      at: task.at,
+    });
     tasks.push(task);
     writtenIds.push(id, written);
     for (const subtask of asList(field(task, "subtasks"), '"subtasks"')) add(subtask, id);

@@ -1,0 +1,71 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, it } from "vitest";
+import { dagcheck, ROOT, scratch } from "./fixtures/dagcheck.js";
+
+const PLAN = join(ROOT, "conformance/graphs/files/fixtures/plan.json");
+
+it("the manual's example prints what the manual shows: every problem at once, with exit 1", async () => {
+  const page = readFileSync(join(ROOT, "docs/graph-files.md"), "utf8");
+  const [, plan, printed] = /```json\n(.*?)```.*?```console\n\$ dagcheck inspect plan.json\n(.*?)```/s.exec(page);
+  const cwd = scratch();
+  writeFileSync(join(cwd, "plan.json"), plan);
+  expect(await dagcheck(["inspect", "plan.json"], { cwd })).toEqual({ code: 1, stdout: printed, stderr: "" });
+  const { stdout } = await dagcheck(["inspect", "--json", "plan.json"], { cwd });
+  expect(JSON.parse(stdout).summary).toEqual({
+    tasks: 4,
+    edges: 3,
+    dangling: 1,
+    duplicate_ids: 1,
+    cycles: 1,
+    longest_chain: null,
+    widest_failure: null,
+  });
+});
+
+it("a valid graph on stdin exits 0, with its shape and a failure in text, JSON and a drawing", async () => {
+  const cwd = scratch();
+  const args = ["inspect", "-", "--fail", "half", "--json", "out/g.json", "--svg", "g.svg"];
+  const { code, stdout } = await dagcheck(args, { cwd, input: readFileSync(PLAN) });
+  expect(code).toBe(0);
+  expect(stdout).toContain("Longest chain  3 tasks: sum → half → total\nWidest level   2 tasks, at level 0: sum, météo");
+  expect(stdout).toContain("  2  sum\n  1  half\n");
+  expect(stdout).toContain('If "half" fails, it takes down 1 of 3 other tasks (by distance)\n  1  total\n');
+  expect(JSON.parse(readFileSync(join(cwd, "out/g.json"), "utf8"))).toMatchObject({
+    inspect: 1,
+    summary: { tasks: 4, edges: 3, longest_chain: 3, widest_failure: 2 },
+    failure: { failed: ["half"], takes_down: [{ id: "total", distance: 1 }] },
+  });
+  const titles = readFileSync(join(cwd, "g.svg"), "utf8").match(/(?<=<title>).*?(?=<)/g);
+  expect(titles.slice(1)).toEqual(["sum", "half: fails", "météo", "total: taken down"]);
+});
+
+it("an id stays text in a terminal and in a drawing", async () => {
+  const input = JSON.stringify([{ id: "\x1b[2J<script>\u202e", depends_on: ["\x9b\n"] }, { id: "b" }]);
+  for (const flags of [[], ["--svg"]]) {
+    const { stdout } = await dagcheck(["inspect", "-", ...flags], { input });
+    expect(stdout).toContain("\\u001b[2J");
+    for (const raw of ["\x1b", "\x9b", "\u202e"]) expect(stdout).not.toContain(raw);
+    expect(stdout.includes("<script>")).toBe(flags.length === 0);
+  }
+});
+
+it.each([
+  [["-"], "stdin, line 2, column 1: "],
+  [[PLAN, "--fail", "hlaf"], 'did you mean "half"?'],
+  [[PLAN, "--format", "dbt"], 'found no "parent_map"'],
+  [[PLAN, "--format", "yaml"], "Allowed choices are plan, planner"],
+  [[PLAN, "--json", "--svg"], "cannot both write to stdout"],
+  [[], "name the file to inspect"],
+])("inspect %j exits 2 with the cause", async (args, cause) => {
+  const { code, stdout, stderr } = await dagcheck(["inspect", ...args], { input: "[\n}" });
+  expect([code, stdout]).toEqual([2, ""]);
+  expect(stderr).toContain(cause);
+});
+
+it("the file that is read is never written over", async () => {
+  const cwd = scratch();
+  writeFileSync(join(cwd, "g.json"), "[]");
+  expect((await dagcheck(["inspect", "g.json", "--json", "./g.json"], { cwd })).code).toBe(2);
+  expect(readFileSync(join(cwd, "g.json"), "utf8")).toBe("[]");
+});
