@@ -7,7 +7,9 @@ const PLAN = join(ROOT, "conformance/graphs/files/fixtures/plan.json");
 
 it("the manual's example prints what the manual shows: every problem at once, with exit 1", async () => {
   const page = readFileSync(join(ROOT, "docs/graph-files.md"), "utf8");
-  const [, plan, printed] = /```json\n(.*?)```.*?```console\n\$ dagcheck inspect plan.json\n(.*?)```/s.exec(page);
+  const [, plan, printed] = /```json\n(.*?)```.*?```console\n\$ dagcheck inspect plan.json\n(.*?)```/s.exec(
+    page,
+  );
   const cwd = scratch();
   writeFileSync(join(cwd, "plan.json"), plan);
   expect(await dagcheck(["inspect", "plan.json"], { cwd })).toEqual({ code: 1, stdout: printed, stderr: "" });
@@ -28,7 +30,9 @@ it("a valid graph on stdin exits 0, with its shape and a failure in text, JSON a
   const args = ["inspect", "-", "--fail", "half", "--json", "out/g.json", "--svg", "g.svg"];
   const { code, stdout } = await dagcheck(args, { cwd, input: readFileSync(PLAN) });
   expect(code).toBe(0);
-  expect(stdout).toContain("Longest chain  3 tasks: sum → half → total\nWidest level   2 tasks, at level 0: sum, météo");
+  expect(stdout).toContain(
+    "Longest chain  3 tasks: sum → half → total\nWidest level   2 tasks, at level 0: sum, météo",
+  );
   expect(stdout).toContain("  2  sum\n  1  half\n");
   expect(stdout).toContain('If "half" fails, it takes down 1 of 3 other tasks (by distance)\n  1  total\n');
   expect(JSON.parse(readFileSync(join(cwd, "out/g.json"), "utf8"))).toMatchObject({

@@ -9,15 +9,26 @@ import { withoutImplied } from "./thinning.js";
 import { typoFinder } from "./typos.js";
 import { widestFailures } from "./widest-failures.js";
 
-const file = (nodes) => ({ name: "g", format: "plan", nodes, lines: nodes.map((_, at) => at + 1), strays: [] });
+const file = (nodes) => ({
+  name: "g",
+  format: "plan",
+  nodes,
+  lines: nodes.map((_, at) => at + 1),
+  strays: [],
+});
 const build = (size, dependencies) =>
-  Array.from({ length: size }, (_, at) => ({ id: `t${at}`, depends_on: dependencies(at).map((on) => `t${on}`) }));
+  Array.from({ length: size }, (_, at) => ({
+    id: `t${at}`,
+    depends_on: dependencies(at).map((on) => `t${on}`),
+  }));
 
 const graphs = (most, acyclic) =>
   fc
     .array(fc.array(fc.nat(), { maxLength: 3 }), { minLength: 1, maxLength: most, size: "max" })
     .map((lists) =>
-      build(lists.length, (at) => (acyclic && at === 0 ? [] : lists[at].map((on) => on % (acyclic ? at : lists.length)))),
+      build(lists.length, (at) =>
+        acyclic && at === 0 ? [] : lists[at].map((on) => on % (acyclic ? at : lists.length)),
+      ),
     )
     .chain((nodes) => fc.shuffledSubarray(nodes, { minLength: nodes.length }));
 
@@ -40,7 +51,9 @@ describe("against brute force", () => {
       fc.property(graphs(12, false), (nodes) => {
         const { cycles, failure } = inspect(file(nodes), ["t0"]).inspection;
         const ids = nodes.map(({ id }) => id);
-        const parts = ids.map((a) => ids.filter((b) => reached(nodes, a).has(b) && reached(nodes, b).has(a)).join());
+        const parts = ids.map((a) =>
+          ids.filter((b) => reached(nodes, a).has(b) && reached(nodes, b).has(a)).join(),
+        );
         expect(cycles.map(({ members }) => members.join())).toEqual([...new Set(parts)].filter(Boolean));
         for (const { path } of cycles) {
           expect(new Set(path).size).toBe(path.length);
@@ -55,14 +68,21 @@ describe("against brute force", () => {
 
   it("the widest failures are exact, in one block of sources or in several", () => {
     fc.assert(
-      fc.property(graphs(150, true), fc.constantFrom(1, 5, 200), fc.constantFrom(1, 2, 32), (nodes, most, words) => {
-        const graph = new IndexedGraph(nodes);
-        const all = nodes
-          .map(({ id }) => ({ id, takes_down: reached(nodes, id).size }))
-          .filter(({ takes_down }) => takes_down > 0)
-          .sort((a, b) => b.takes_down - a.takes_down || (a.id < b.id ? -1 : 1));
-        expect(widestFailures(graph, findLevels(graph).levels.flat(), most, words)).toEqual(all.slice(0, most));
-      }),
+      fc.property(
+        graphs(150, true),
+        fc.constantFrom(1, 5, 200),
+        fc.constantFrom(1, 2, 32),
+        (nodes, most, words) => {
+          const graph = new IndexedGraph(nodes);
+          const all = nodes
+            .map(({ id }) => ({ id, takes_down: reached(nodes, id).size }))
+            .filter(({ takes_down }) => takes_down > 0)
+            .sort((a, b) => b.takes_down - a.takes_down || (a.id < b.id ? -1 : 1));
+          expect(widestFailures(graph, findLevels(graph).levels.flat(), most, words)).toEqual(
+            all.slice(0, most),
+          );
+        },
+      ),
       { seed: 2, numRuns: 100 },
     );
   });
@@ -85,7 +105,9 @@ describe("against brute force", () => {
 
 it("every word of a block is counted", () => {
   const roots = 2100;
-  const nodes = build(roots + 3, (at) => (at < roots ? [] : at === roots ? [...Array(roots).keys()] : [1023, 2047]));
+  const nodes = build(roots + 3, (at) =>
+    at < roots ? [] : at === roots ? [...Array(roots).keys()] : [1023, 2047],
+  );
   expect(inspect(file(nodes)).inspection.widest_failures.slice(0, 3)).toEqual([
     { id: "t1023", takes_down: 3 },
     { id: "t2047", takes_down: 3 },
@@ -95,7 +117,11 @@ it("every word of a block is counted", () => {
 
 it.each([
   ["chain", (at) => (at ? [at - 1] : []), { longest_chain: 50_000, widest_failure: 49_999 }],
-  ["ladder", (at) => [at - 1, at - 2].filter((on) => on >= 0), { longest_chain: 50_000, widest_failure: 49_999 }],
+  [
+    "ladder",
+    (at) => [at - 1, at - 2].filter((on) => on >= 0),
+    { longest_chain: 50_000, widest_failure: 49_999 },
+  ],
   ["star", (at) => (at ? [0] : []), { longest_chain: 2, widest_failure: 49_999 }],
   ["ring", (at) => [(at + 1) % 50_000], { cycles: 1, longest_chain: null, widest_failure: null }],
 ])("a %s of 50,000 tasks is measured, and told and drawn in brief", (_, dependencies, summary) => {
@@ -110,7 +136,11 @@ it.each([
 });
 
 it("a crowded drawing loses only the arrows that others imply", () => {
-  const arrows = ["01", "02", "12", "03", "23", "04"].map(([from, to]) => ({ from: +from, to: +to, style: "solid" }));
+  const arrows = ["01", "02", "12", "03", "23", "04"].map(([from, to]) => ({
+    from: +from,
+    to: +to,
+    style: "solid",
+  }));
   expect(withoutImplied(arrows).map(({ from, to }) => `${from}${to}`)).toEqual(["01", "12", "23", "04"]);
 });
 
@@ -131,5 +161,7 @@ it.each([
 });
 
 it("a task is not offered as its own dependency", () => {
-  expect(inspect(file([{ id: "step1", depends_on: ["step0"] }])).inspection.dangling[0].suggestion).toBeUndefined();
+  expect(
+    inspect(file([{ id: "step1", depends_on: ["step0"] }])).inspection.dangling[0].suggestion,
+  ).toBeUndefined();
 });

@@ -33,7 +33,15 @@ describe.each(Object.keys(graphs))("%s", (name) => {
 
   it("is a workload that the reference passes", async () => {
     const report = join(scratch(), "report.json");
-    const { code, stdout, stderr } = await dagcheck(["check", "--graph", join(DATA, name), "--seed", "1", "--json", report]);
+    const { code, stdout, stderr } = await dagcheck([
+      "check",
+      "--graph",
+      join(DATA, name),
+      "--seed",
+      "1",
+      "--json",
+      report,
+    ]);
     expect(code, stdout + stderr).toBe(0);
     expect(JSON.parse(readFileSync(report, "utf8")).settings.graph).toEqual(expect.any(String));
     expect((stdout + stderr).includes(`left out ${known.dangling} dangling`)).toBe(known.dangling > 0);

@@ -13,7 +13,10 @@ const fixture = (format) =>
 
 function read(content, format?) {
   const path = join(scratch(), "graph");
-  writeFileSync(path, typeof content === "string" || Buffer.isBuffer(content) ? content : JSON.stringify(content));
+  writeFileSync(
+    path,
+    typeof content === "string" || Buffer.isBuffer(content) ? content : JSON.stringify(content),
+  );
   return readGraphFile(path, { format });
 }
 
@@ -65,13 +68,28 @@ describe.each(FORMAT_NAMES)("a %s file", (format) => {
   it("gives a graph or a located error wherever it is damaged, in whatever format it is read", async () => {
     const text = fixture(format);
     const token = /"[^"]*"|[\d.]+|[^\s]/g;
-    const junk = fc.constantFrom("", "null", "[]", "{}", "1", '""', '"id"', '"tasks"', "[[1]]", "true", "}", "\0");
+    const junk = fc.constantFrom(
+      "",
+      "null",
+      "[]",
+      "{}",
+      "1",
+      '""',
+      '"id"',
+      '"tasks"',
+      "[[1]]",
+      "true",
+      "}",
+      "\0",
+    );
     const forced = fc.option(fc.constantFrom(...FORMAT_NAMES), { nil: undefined, freq: 2 });
     await fc.assert(
       fc.asyncProperty(fc.nat(text.match(token).length), junk, forced, async (place, put, as) => {
         let at = 0;
         const damaged = text.replace(token, (kept) => (at++ === place ? put : kept));
-        await read(damaged, as).catch((error) => expect(error.message).toMatch(/graph, line \d+, column \d+: \S/));
+        await read(damaged, as).catch((error) =>
+          expect(error.message).toMatch(/graph, line \d+, column \d+: \S/),
+        );
       }),
       { seed: 1, numRuns: 100 },
     );
@@ -86,14 +104,32 @@ describe("the shapes that a format takes", () => {
     ["a step a line", '{"id":"a"}\n{"id":"b","deps":"a"}', "plan", "a b←a"],
     ["tools under tasks", { tasks: [{ ...step, tool: "t" }] }, "plan", "b←a"],
     ["a bare list of tasks", [{ task_id: 1, depends_on: "" }], "planner", "1"],
-    ["long numbers", '[{"id":12345678901234567891,"depends_on":[28.10,28.1]}]', "plan", "12345678901234567891←28.10←28.1"],
+    [
+      "long numbers",
+      '[{"id":12345678901234567891,"depends_on":[28.10,28.1]}]',
+      "plan",
+      "12345678901234567891←28.10←28.1",
+    ],
     ["two lists that agree", [{ ...step, dependencies: ["a"], deps: null }], "plan", "b←a"],
     ["a repeated key that is not read", '[{"id":"a","note":1,"note":2}]', "plan", "a"],
-    ["dependents beside dependencies", [{ id: "a", dependents: ["b"] }, { ...step, dependents: [] }], "plan", "a b←a"],
+    [
+      "dependents beside dependencies",
+      [
+        { id: "a", dependents: ["b"] },
+        { ...step, dependents: [] },
+      ],
+      "plan",
+      "a b←a",
+    ],
     ["labels that are also ids", [{ id: "a", tags: ["a"], depends_on: [], requires: ["gpu"] }], "plan", "a"],
     ["no tags", { tasks: [{ id: 1, title: "t", dependencies: [2] }] }, "taskmaster", "1←2"],
     ["one tag in use", { master: { tasks: [] }, dev: { tasks: [{ id: 1 }] } }, "taskmaster", "1"],
-    ["several tags", { a: { tasks: [{ id: 1 }] }, b: { tasks: [{ id: 2, dependencies: [1] }] } }, "taskmaster", "a:1 b:2←b:1"],
+    [
+      "several tags",
+      { a: { tasks: [{ id: 1 }] }, b: { tasks: [{ id: 2, dependencies: [1] }] } },
+      "taskmaster",
+      "a:1 b:2←b:1",
+    ],
     [
       "subtasks with whole ids, floats and strings",
       '{"tasks":[{"id":3.0,"subtasks":[{"id":"3.1"},{"id":2,"dependencies":["1",1.0,4.10]}]}]}',
@@ -102,7 +138,12 @@ describe("the shapes that a format takes", () => {
     ],
     ["one line", { id: "x", dependencies: [{ depends_on_id: "y" }] }, "beads", "x←y"],
     ["other records", '{"_type":"memory"}\n{"_type":"issue","id":"x","issue_type":"bug"}', "beads", "x"],
-    ["whole issues", [{ id: "x", issue_type: "bug", dependencies: [{ id: "y", dependency_type: "blocks" }] }], "beads", "x←y"],
+    [
+      "whole issues",
+      [{ id: "x", issue_type: "bug", dependencies: [{ id: "y", dependency_type: "blocks" }] }],
+      "beads",
+      "x←y",
+    ],
     ["a repeated model", '{"parent_map":{"a":[],"a":["b"]}}', "dbt", "a a←b"],
     ["no nodes", { nodes: [], edges: [] }, "graphology", ""],
   ])("include %s", async (_, content, format, graph) => {
@@ -146,7 +187,9 @@ describe("a refusal gives the line and the cause", () => {
     "for dependencies under %s",
     async (key) => {
       const content = `[{"id": "a", "depends_on": []},\n{"id": "b", "${key}": ["a"]}]`;
-      expect(await refusal(content)).toMatch(new RegExp(`^line 2.*"${key}" looks like a list of dependencies`));
+      expect(await refusal(content)).toMatch(
+        new RegExp(`^line 2.*"${key}" looks like a list of dependencies`),
+      );
     },
   );
 

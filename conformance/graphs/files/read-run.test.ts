@@ -11,16 +11,21 @@ function read(text) {
   return readRunFile(path);
 }
 
-const readArguments = async (text) => (await read(`[{"id":1,"tool":"t","arguments":${text}}]`)).plan[0].arguments;
+const readArguments = async (text) =>
+  (await read(`[{"id":1,"tool":"t","arguments":${text}}]`)).plan[0].arguments;
 
 it("a plan is read as a model writes it", async () => {
-  expect(await read('Plan:\n```json\n{"steps": [{"id": 2, "tool": "add", "dependsOn": [1],},]}\n```')).toEqual({
+  expect(
+    await read('Plan:\n```json\n{"steps": [{"id": 2, "tool": "add", "dependsOn": [1],},]}\n```'),
+  ).toEqual({
     plan: [{ id: "2", tool: "add", arguments: {}, depends_on: ["1"] }],
   });
 });
 
 it("a planner's tasks are read with their descriptions", async () => {
-  expect(await read('{"tasks": [{"task_id": 1, "description": "d"}, {"id": "2", "depends_on": null}]}')).toEqual({
+  expect(
+    await read('{"tasks": [{"task_id": 1, "description": "d"}, {"id": "2", "depends_on": null}]}'),
+  ).toEqual({
     tasks: [
       { task_id: "1", description: "d", depends_on: [] },
       { task_id: "2", description: "", depends_on: [] },
