@@ -3,9 +3,13 @@ import { Command, CommanderError } from "commander";
 import { visible } from "../conformance/reporters/visible.js";
 import { UsageError } from "../conformance/usage-error.js";
 import { VERSION } from "../conformance/version.js";
+import { registerCheck } from "./check.js";
 import { registerInit } from "./init.js";
 import { registerInspect } from "./inspect.js";
+import { registerMerge } from "./merge.js";
+import { registerReplay } from "./replay.js";
 import { registerRun } from "./run.js";
+import { registerServe } from "./serve.js";
 
 const program = new Command("dagcheck")
   .description("Checks the dependency logic of planners, task trackers and workflow runners.")
@@ -14,9 +18,13 @@ const program = new Command("dagcheck")
   .showHelpAfterError("(add --help for usage)");
 
 // Each command imports what it needs when it runs: the suite starts `serve` many times.
+registerCheck(program);
 registerInit(program);
+registerReplay(program);
+registerMerge(program);
 registerInspect(program);
 registerRun(program);
+registerServe(program);
 
 // Leaving through `exit` runs the hooks that end adapters and remove temporary folders.
 for (const [signal, code] of [

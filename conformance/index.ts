@@ -21,3 +21,6 @@ export type {
   Task,
 } from "./protocol/messages.js";
 export { serve } from "./protocol/serve.js";
+export { check } from "./runner/check.js";
+export type { Report } from "./runner/report.js";
+export type { CheckOptions } from "./runner/run-suite.js";

@@ -85,7 +85,11 @@ export class Session {
 
   /** Waits until `done`, which is asked again after messages arrive. */
   async until(done: () => boolean): Promise<void> {
-    if (await this.happens(done)) return;
+    if (!(await this.happens(done))) await this.timeOut();
+  }
+
+  /** Ends the session as one that has hung. */
+  async timeOut(): Promise<never> {
     this.#break(this.#silence());
     throw await this.autopsy();
   }

@@ -1,5 +1,5 @@
 import { counted } from "../drawing/wording.js";
-import type { Counterexample, Report, RequirementResult } from "../runner/report.js";
+import type { Counterexample, Report, RequirementResult, TimelineEvent } from "../runner/report.js";
 
 /** The wording that the JUnit, Markdown and HTML reports share. None of it is escaped yet. */
 export const STATUS_MARKS = { passed: "✓", failed: "✗", known: "!", skipped: "–" } as const;
@@ -46,12 +46,17 @@ export function stderrLines({ stderr }: Counterexample): string[] {
   return stderr ? stderr.trimEnd().split(/\r?\n/) : [];
 }
 
+function inWords({ event, step }: TimelineEvent): string {
+  return step === undefined ? event : `${event} ${JSON.stringify(step)}`;
+}
+
 /** A counterexample as plain lines. */
 export function account(counterexample: Counterexample): string[] {
-  const { lines, hint, again } = counterexample;
+  const { lines, timeline = [], hint, again } = counterexample;
   const stderr = stderrLines(counterexample);
   return [
     ...lines.map((line) => `  ${line}`),
+    ...(timeline.length > 1 ? [`timeline: ${timeline.map(inWords).join(", ")}`] : []),
     difference(counterexample),
     ...(hint ? [`hint: ${hint}`] : []),
     ...(stderr.length > 0 ? ["stderr:", ...stderr.map((line) => `  | ${line}`)] : []),

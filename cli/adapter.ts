@@ -1,0 +1,49 @@
+import { fileURLToPath } from "node:url";
+import { child } from "../conformance/protocol/child.js";
+import { excerpt } from "../conformance/protocol/excerpt.js";
+import type { Launch } from "../conformance/protocol/peer.js";
+import type { Terminal } from "../conformance/reporters/terminal.js";
+import type { SuiteOptions } from "../conformance/runner/run-suite.js";
+import { UsageError } from "../conformance/usage-error.js";
+import type { AdapterOptions } from "./options.js";
+
+const REFERENCE = [process.execPath, fileURLToPath(new URL("main.js", import.meta.url)), "serve"];
+
+function shellWord(word: string): string {
+  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}
+
+interface Adapter {
+  launch: Launch;
+  /** A dagcheck command line for this adapter and time-out. */
+  commandLine(...words: string[]): string;
+  /** Ties a run to the terminal. */
+  display: Pick<SuiteOptions, "timeout" | "wiretap" | "onHello" | "onCase">;
+}
+
+export function adapterOf(
+  command: string[],
+  { timeout, trace }: AdapterOptions,
+  terminal: Terminal,
+): Adapter {
+  // An unset variable in a CI script must not turn into a green run of the reference.
+  if (command[0] === "" || (command.length === 0 && process.argv.includes("--"))) {
+    throw new UsageError("there is no command after --; leave the -- out to check the reference");
+  }
+  const tail = [
+    ...(timeout ? ["--timeout", `${timeout}`] : []),
+    ...(command.length > 0 ? ["--", ...command] : []),
+  ];
+  return {
+    launch: child(command.length > 0 ? command : REFERENCE),
+    commandLine: (...words) => ["dagcheck", ...words, ...tail].map(shellWord).join(" "),
+    display: {
+      timeout,
+      wiretap: trace
+        ? (direction, line) => terminal.line(`${direction === "sent" ? "→" : "←"} ${excerpt(line, 4000)}`)
+        : undefined,
+      onHello: (implementation, seed) => terminal.heading(implementation, seed),
+      onCase: (progress) => terminal.progress(progress),
+    },
+  };
+}

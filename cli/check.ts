@@ -1,0 +1,52 @@
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { FORMAT_NAMES } from "../conformance/graphs/files/format-names.js";
+import { DEFAULT_RUNS, THOROUGH_RUNS } from "../conformance/runner/defaults.js";
+import type { CheckFlags } from "./check-action.js";
+import { list, wholeNumber, withAdapter, withReports } from "./options.js";
+
+function shard(text: string): CheckFlags["shard"] {
+  const [, index = 0, count = 0] = (/^(\d{1,4})\/(\d{1,4})$/.exec(text) ?? []).map(Number);
+  if (index >= 1 && index <= count) return { index, count };
+  throw new InvalidArgumentError("Give i/n with i from 1 to n, such as 2/4.");
+}
+
+export function registerCheck(program: Command): void {
+  const check = program
+    .command("check")
+    .description("run the conformance suite on an adapter")
+    .usage("[options] [-- command...]")
+    .option("--only <filters>", "requirement ids, profiles, profile:capability, or ids with *", list)
+    .option("--runs <n>", `generated cases for each requirement (default: ${DEFAULT_RUNS})`, wholeNumber(1))
+    .option(
+      "--seed <n>",
+      "fix the cases (default: the baseline's seed, or a random one)",
+      wholeNumber(Number.MIN_SAFE_INTEGER),
+    )
+    .option(
+      "--thorough",
+      `exhaust small cases up to 4 nodes, and generate ${THOROUGH_RUNS} for each requirement`,
+    )
+    .option("--graph <file>", "also run cases on your own graph")
+    .addOption(new Option("--format <name>", "the format of that graph").choices(FORMAT_NAMES))
+    .option("--require <claims>", "fail unless these are claimed, as in tracker:retry", list)
+    .option("--baseline <file>", "accept the failures that this file names")
+    .option("--update-baseline", "write this run's failures and claims to the baseline")
+    .option("--corpus <folder>", "run the cases saved here first, and save new counterexamples")
+    .option("--shard <i/n>", "run one of n parts, to be joined by dagcheck merge", shard);
+  withReports(withAdapter(check))
+    .addHelpText(
+      "after",
+      `
+Examples:
+  dagcheck check -- python3 adapter.py
+  dagcheck check --only tracker.failure-cascades --seed 7 -- python3 adapter.py
+  dagcheck check --baseline dagcheck-baseline.json --junit report.xml -- node adapter.js
+  dagcheck check --graph tasks.json --html report.html -- ./adapter
+
+Exits 0 if nothing failed, 1 if something did, 2 for a usage error or an adapter with no valid hello.
+To write an adapter, start with dagcheck init.`,
+    )
+    .action(async (command: string[], flags: CheckFlags) =>
+      (await import("./check-action.js")).check(command, flags),
+    );
+}

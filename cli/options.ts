@@ -1,0 +1,47 @@
+import { type Command, InvalidArgumentError } from "commander";
+import { DEFAULT_TIMEOUT, MAX_TIMEOUT } from "../conformance/runner/defaults.js";
+
+export function wholeNumber(least: number, most = Number.MAX_SAFE_INTEGER) {
+  return (text: string): number => {
+    const value = /^-?\d+$/.test(text) ? Number(text) : Number.NaN;
+    if (value >= least && value <= most) return value;
+    const range =
+      least < 0 ? "" : most === Number.MAX_SAFE_INTEGER ? ` from ${least}` : ` from ${least} to ${most}`;
+    throw new InvalidArgumentError(`Give a whole number${range}.`);
+  };
+}
+
+/** For an option that may be repeated, and may hold several values with commas between. */
+export function list(text: string, earlier: string[] = []): string[] {
+  return [...earlier, ...text.split(",").map((item) => item.trim())];
+}
+
+export interface AdapterOptions {
+  timeout?: number;
+  trace?: boolean;
+}
+
+export function withAdapter(command: Command): Command {
+  return command
+    .argument("[command...]", "your adapter and its arguments, after --; the reference if there is none")
+    .option(
+      "--timeout <ms>",
+      `how long to wait for one message (default: ${DEFAULT_TIMEOUT})`,
+      wholeNumber(1, MAX_TIMEOUT),
+    )
+    .option("--trace", "print every message to and from the adapter");
+}
+
+export const REPORT_FORMATS = {
+  json: "JSON",
+  junit: "JUnit XML",
+  markdown: "a Markdown summary",
+  html: "one HTML page",
+};
+export type ReportOptions = Partial<Record<keyof typeof REPORT_FORMATS, string>>;
+
+export function withReports(command: Command): Command {
+  for (const [flag, what] of Object.entries(REPORT_FORMATS))
+    command.option(`--${flag} <file>`, `write the report as ${what}`);
+  return command;
+}

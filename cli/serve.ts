@@ -1,0 +1,22 @@
+import type { Command } from "commander";
+
+export function registerServe(program: Command): void {
+  program
+    .command("serve")
+    .description("be an adapter for the reference implementation, on stdin and stdout")
+    .option("--strict", "claim strict in place of forced: a blocked task can only be failed")
+    .addHelpText(
+      "after",
+      `
+Examples:
+  dagcheck check -- dagcheck serve --strict
+  echo '{"jsonrpc":"2.0","id":1,"method":"hello","params":{"protocol":1}}' | dagcheck serve`,
+    )
+    .action(async (options: { strict?: boolean }) => {
+      const [{ serve }, { reference }] = await Promise.all([
+        import("../conformance/protocol/serve.js"),
+        import("../conformance/adapters/reference.js"),
+      ]);
+      await serve(reference(options));
+    });
+}

@@ -1,0 +1,118 @@
+import fc from "fast-check";
+import type { Json } from "../protocol/messages.js";
+import type { Dice } from "./dice.js";
+
+/** The ids of a family are ones that a careless implementation confuses, with each other or with its own. */
+const ID_FAMILIES = [
+  ["__proto__", "constructor", "toString", "hasOwnProperty", "valueOf", "prototype", "length"],
+  ["then", "get", "keys", "items", "__class__", "self", "size"],
+  ["1", "01", "1.0", "+1", "1e0", " 1", "0x1"],
+  ["10", "9", "2", "0", "-1", "-0", "100"],
+  ["28.1", "28.10", "9007199254740992", "9007199254740993"],
+  ["s1", "s10", "s11", "s", "s100", "s1_", "1s1"],
+  ["task", "Task", "TASK", "task ", " task", "task\n", "task\t"],
+  ["a b", "a  b", "a_b", "a-b", "ab", "a", "b", " "],
+  ["a,b", "b,c", "a", "b", "c", "a->b", "a:b", "a|b", "a/b", "a.b"],
+  ["\u00e9", "e\u0301", "e", "\u00c9", "\u00df", "ss", "\ufb01", "fi"],
+  ["\u{1f600}", "\u{1f601}", "\u65e5\u672c", "\u672c\u65e5", "?", "\ufffd", "\u2028", "\u00a0"],
+  ["null", "undefined", "true", "false", "None", "NaN", "[]", "{}"],
+  ['"', "'", "\\", "\\\\", "%s", "{0}", "<b>", "\u0001", "\u001b[31m"],
+  [".*", "a+", "(", "[a]", "a", "aa", "^", "*"],
+  ["$", "$a", "$$a", "a", "a$", "$&", "$1"],
+  ["root", "start", "end", "error", "error:", "result", "results", "input", "id", "output"],
+  [`${"x".repeat(300)}1`, `${"x".repeat(300)}2`, "x".repeat(300), "x".repeat(64)],
+];
+
+const anyText = fc
+  .string({ unit: "binary", minLength: 1, maxLength: 6 })
+  .filter((text) => !text.includes("\0"));
+
+/** `count` distinct ids, mostly of one family. */
+export function awkwardIds(dice: Dice, count: number, allowed: (id: string) => boolean): string[] {
+  const ids = new Set(dice.some(dice.pick(ID_FAMILIES).filter(allowed), count));
+  while (ids.size < count) {
+    const id = dice.chance(0.7) ? dice.pick(dice.pick(ID_FAMILIES)) : dice.from(anyText);
+    if (allowed(id)) ids.add(id);
+  }
+  return dice.shuffle([...ids]);
+}
+
+const TEXTS = [
+  ...["", " ", " padded ", "two\nlines", "end\n", "cr\rlf\r\n", "tab\there", "\b\f\u0001\u007f", "\u001b[2J"],
+  ...['say "hi"', "it's", "back\\slash", "\\n", "\\", "%s %d {0}", "$& $1", "<b>&amp;</b>", "'); --"],
+  ...["caf\u00e9", "e\u0301", "\u65e5\u672c\u8a9e", "\u{1f680}", "\u2028\u2029\u0085", "\ufeffmark"],
+  ...["0042", "1e3", "null", "-", "# tasks=0", '"\n9\tFAILED\t-\t"forged', `${"long ".repeat(300)}end`],
+];
+
+/** Text that breaks tables, quoting and encodings. It holds no NUL and no lone surrogate. */
+export function awkwardText(dice: Dice): string {
+  return dice.chance(0.8) ? dice.pick(TEXTS) : dice.from(anyText);
+}
+
+const FALSY: Json[] = [0, false, null, "", [], {}];
+
+/** Numbers stay within what every JSON parser reads alike. */
+const SCALARS: Json[] = [
+  true,
+  1,
+  -7,
+  2.5,
+  -0.125,
+  0.1,
+  2 ** 31,
+  2 ** 53 - 1,
+  "5",
+  "0042",
+  "true",
+  "null",
+  "[1,2]",
+  '{"a":1}',
+  '"q"',
+];
+
+const FAILURE_LIKE: Json[] = [
+  ...["error: none", "Error", "errors: 0", "failed", "skipped"],
+  ...[
+    { error: "none" },
+    { error: null },
+    { ok: false },
+    { status: "error" },
+    { refused: true },
+    { output: 1 },
+  ],
+];
+
+export const KEYS = [
+  "x",
+  "y",
+  "key",
+  "0",
+  "1",
+  "01",
+  "length",
+  "constructor",
+  "a b",
+  "\u00e9",
+  "error",
+  "output",
+  "X",
+];
+
+/** Any JSON value, with a taste for those that pass for missing, for a failure, or for JSON text. */
+export function awkwardValue(dice: Dice, depth = 2): Json {
+  const nested = depth > 0 ? 2 : 0;
+  return dice.weighted<() => Json>([
+    [3, () => dice.pick(FALSY)],
+    [2, () => dice.pick(SCALARS)],
+    [2, () => dice.pick(FAILURE_LIKE)],
+    [1, () => awkwardText(dice)],
+    [nested, () => Array.from({ length: dice.int(1, 3) }, () => awkwardValue(dice, depth - 1))],
+    [
+      nested,
+      () =>
+        Object.fromEntries(
+          dice.some(KEYS, dice.int(1, 3)).map((key) => [key, awkwardValue(dice, depth - 1)]),
+        ),
+    ],
+  ])();
+}

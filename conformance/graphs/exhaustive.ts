@@ -1,0 +1,30 @@
+import type { Node } from "../protocol/messages.js";
+import { named, range } from "./shapes.js";
+import { isAcyclic } from "./structure.js";
+
+/** The size up to which small cases are run in full. */
+export function exhaustiveSize(thorough: boolean): number {
+  return thorough ? 4 : 3;
+}
+
+export function* subsets<T>(items: readonly T[]): Generator<T[]> {
+  for (let mask = 0; mask < 2 ** items.length; mask++) yield items.filter((_, bit) => (mask >> bit) & 1);
+}
+
+/** Every directed graph on up to `size` nodes, self-loops and the empty graph included, smallest first. */
+function* directedGraphs(size: number): Generator<Node[]> {
+  for (const count of range(size + 1)) {
+    const nodes = range(count);
+    for (let mask = 0; mask < 2 ** (count * count); mask++) {
+      yield named(nodes.map((node) => nodes.filter((other) => (mask >> (node * count + other)) & 1)));
+    }
+  }
+}
+
+export function* acyclicGraphs(size: number): Generator<Node[]> {
+  for (const nodes of directedGraphs(size)) if (isAcyclic(nodes)) yield nodes;
+}
+
+export function* cyclicGraphs(size: number): Generator<Node[]> {
+  for (const nodes of directedGraphs(size)) if (!isAcyclic(nodes)) yield nodes;
+}

@@ -1,0 +1,105 @@
+import type { Node } from "../protocol/messages.js";
+import type { Dice } from "./dice.js";
+
+/** A DAG as the dependencies of each node, which are all earlier positions. */
+export type Shape = number[][];
+
+export function range(length: number): number[] {
+  return Array.from({ length }, (_, index) => index);
+}
+
+export function chain(length: number): Shape {
+  return range(length).map((node) => (node === 0 ? [] : [node - 1]));
+}
+
+/** Diamonds end to end. Each adds three nodes and doubles the number of paths. */
+export function ladder(diamonds: number): Shape {
+  return range(3 * diamonds + 1).map((node) => {
+    if (node === 0) return [];
+    return node % 3 === 0 ? [node - 2, node - 1] : [node - (node % 3)];
+  });
+}
+
+type Maker = (dice: Dice, size: number) => Shape;
+
+/** Shapes with few paths at any size, so that walking every path is slow only under `scale`. */
+const NARROW = {
+  chain: (_, size) => chain(size),
+  fanOut: (_, size) => range(size).map((node) => (node === 0 ? [] : [0])),
+  fanIn: (_, size) => range(size).map((node) => (node === size - 1 ? range(node) : [])),
+  fanOutAndIn: (_, size) =>
+    range(size).map((node) => (node > 1 && node === size - 1 ? range(node).slice(1) : node ? [0] : [])),
+  forest: (dice, size) =>
+    range(size).map((node) => (node === 0 || dice.chance(0.2) ? [] : [dice.int(0, node - 1)])),
+} satisfies Record<string, Maker>;
+
+const scattered =
+  (density: number): Maker =>
+  (dice, size) =>
+    range(size).map((node) => range(node).filter(() => dice.chance(density)));
+
+const layered: Maker = (dice, size) => {
+  const width = dice.int(2, 3);
+  return range(size).map((node) => {
+    const layer = Math.floor(node / width);
+    return layer === 0
+      ? []
+      : dice.some(range(width), dice.int(1, width)).map((peer) => (layer - 1) * width + peer);
+  });
+};
+
+const ANY: Maker[] = [
+  ...Object.values(NARROW),
+  (_, size) => ladder(size).slice(0, size),
+  layered,
+  layered,
+  scattered(0.15),
+  scattered(0.3),
+  scattered(0.3),
+  scattered(0.5),
+  scattered(0.85),
+];
+
+/** A DAG of up to `size` nodes, sometimes in two unconnected parts. */
+export function smallShape(dice: Dice, size: number): Shape {
+  const total = dice.int(Math.ceil(size / 2), size);
+  const split = dice.chance(0.25) ? dice.int(1, total) : total;
+  const second = dice.pick(ANY)(dice, total - split);
+  return [
+    ...dice.pick(ANY)(dice, split),
+    ...second.map((dependencies) => dependencies.map((node) => node + split)),
+  ];
+}
+
+/** A DAG deeper or wider than a fixed cap is likely to be. */
+export function largeShape(dice: Dice, { depth, width }: { depth: number; width: number }): Shape {
+  const make = dice.pick([NARROW.chain, ...Object.values(NARROW)]);
+  const most = make === NARROW.chain ? depth : width;
+  return make(dice, dice.int(Math.ceil(most * 0.9), most));
+}
+
+/** `a` to `z`, then `n26` and on. */
+export function plainName(position: number): string {
+  return position < 26 ? String.fromCharCode(97 + position) : `n${position}`;
+}
+
+export function named(shape: Shape, name: (position: number) => string = plainName): Node[] {
+  return shape.map((dependencies, node) => ({
+    id: name(node),
+    depends_on: dependencies.map((other) => name(other)),
+  }));
+}
+
+/** Nodes whose input order, alphabetical order and dependency order mostly differ. */
+export function shuffled(dice: Dice, shape: Shape): Node[] {
+  const names = dice.shuffle(range(shape.length).map(plainName));
+  const nodes = named(shape, (position) => names[position] as string).map(({ id, depends_on }) => ({
+    id,
+    depends_on: dice.shuffle(depends_on),
+  }));
+  return dice.weighted([
+    [6, dice.shuffle(nodes)],
+    [1, nodes],
+    [1, nodes.toReversed()],
+  ]);
+}

@@ -1,0 +1,192 @@
+import { Structure } from "../../graphs/structure.js";
+import { breakdownOf } from "../../protocol/breakdown.js";
+import { type CallbackParams, isRefusal, type Result, type StepReply } from "../../protocol/messages.js";
+import type { Pending, Session } from "../../protocol/session.js";
+import type { TimelineEvent } from "../../runner/report.js";
+import type { Rig } from "../../runner/rig.js";
+import type { Deviation } from "../compare.js";
+import { listOf } from "../lines.js";
+import type { NodeTrace } from "../node-profile.js";
+import { type Fate, fatesOf } from "./oracle.js";
+import { type GraphAspect, idsOf, Referee } from "./referee.js";
+import type { Script, ScriptedStep } from "./script.js";
+
+export interface GraphTrace extends NodeTrace, Script {
+  nodes: ScriptedStep[];
+  /** Empty for an invalid graph. */
+  fates: Map<string, Fate>;
+  /** Up to the first thing that went wrong. */
+  timeline: TimelineEvent[];
+  results?: unknown;
+  mismatch?: Deviation<GraphAspect>;
+}
+
+const runsOf = new WeakMap<Session, number>();
+
+export async function conduct(data: Script, rig: Rig): Promise<GraphTrace> {
+  const structure = new Structure(data.nodes);
+  const fates = structure.valid ? fatesOf(data, structure) : new Map<string, Fate>();
+  const trace: GraphTrace = { ...data, structure, fates, timeline: [] };
+  trace.breakdown = await breakdownOf(async () => new Conductor(trace, rig, await rig.session()).run());
+  return trace;
+}
+
+/** Holds back the replies to steps, and releases them as the script says. It never sleeps. */
+class Conductor {
+  readonly #referee: Referee;
+  readonly #steps: Map<string, ScriptedStep>;
+  readonly #held = new Map<ScriptedStep, (reply: StepReply) => void>();
+  readonly #seen = new Set<string>();
+  readonly #result: Pending<Result<"graph.run">>;
+  /** Set once the verdict is in. From then on every step is answered at once, and nothing is recorded. */
+  #decided = false;
+
+  constructor(
+    private readonly trace: GraphTrace,
+    private readonly rig: Rig,
+    private readonly session: Session,
+  ) {
+    const { nodes, input, concurrency, fates } = trace;
+    this.#referee = new Referee(fates, rig.claims, concurrency);
+    this.#steps = new Map(nodes.map((step) => [step.id, step]));
+    const run = (runsOf.get(session) ?? 0) + 1;
+    runsOf.set(session, run);
+    const steps = nodes.map(({ id, depends_on, input_map }) => ({ id, depends_on, input_map }));
+    this.#result = session.ask("graph.run", { run, steps, input, concurrency });
+    session.listeners["step.run"] = (params, reply) =>
+      params.run === run && !this.#result.value && this.#start(params, reply);
+  }
+
+  async run(): Promise<void> {
+    while (!this.#over()) {
+      const moved = (): boolean => this.#over() || (this.#held.size > 0 && this.#referee.due().length === 0);
+      if (this.#held.size === 0) await this.#await(() => this.#over() || this.#held.size > 0);
+      else if (!(await this.session.happens(moved))) await this.#stall();
+      else if (await this.#isQuiet()) this.#releaseNext();
+    }
+    if (this.#decided) await this.#windUp();
+    else this.#judgeResult();
+
+    if (this.#held.size === 0) return;
+    for (const reply of this.#held.values()) reply({ error: "this run is over" });
+    // If those replies bring the adapter down, it is this case that did it.
+    await this.session.request("ping", {});
+  }
+
+  #over(): boolean {
+    return this.#decided || this.#result.value !== undefined;
+  }
+
+  #start({ id, inputs }: CallbackParams<"step.run">, reply: (reply: StepReply) => void): boolean {
+    const step = this.#steps.get(id);
+    if (!this.#decided) {
+      this.trace.firstStarted ??= id;
+      this.trace.timeline.push({ event: "started", step: id });
+      if (this.trace.structure.valid) this.trace.mismatch = this.#referee.start(id, inputs ?? {});
+      this.#decided = !this.trace.structure.valid || this.trace.mismatch !== undefined;
+    }
+    if (!step || this.#seen.has(id)) return false;
+    this.#seen.add(id);
+    this.#held.set(step, reply);
+    if (this.#decided || step.pace === "instant") this.#release(step);
+    return true;
+  }
+
+  #release(step: ScriptedStep): void {
+    this.#held.get(step)?.(step.reply);
+    this.#held.delete(step);
+    if (this.#decided) return;
+    this.#referee.answer(step.id);
+    this.trace.timeline.push({ event: "error" in step.reply ? "failed" : "released", step: step.id });
+  }
+
+  #releaseNext(): void {
+    for (const step of [...this.#held.keys()].sort((a, b) => a.turn - b.turn || (a.id < b.id ? -1 : 1))) {
+      this.#release(step);
+      if (step.pace !== "together") return;
+    }
+  }
+
+  /** Two round trips let every start arrive that the last reply set off. Quiet means that none did. */
+  async #isQuiet(): Promise<boolean> {
+    const events = this.trace.timeline.length;
+    for (let trip = 0; trip < 2 && !this.#over(); trip++) {
+      const pong = this.session.ask("ping", {});
+      await this.#await(() => this.#over() || pong.value !== undefined, "a reply to ping");
+    }
+    return !this.#over() && this.trace.timeline.length === events;
+  }
+
+  async #await(done: () => boolean, what?: string): Promise<void> {
+    const breakdown = await breakdownOf(() => this.session.until(done));
+    if (!breakdown) return;
+    if (breakdown.kind === "timeout") {
+      const awaited = what ? [] : this.#noteAwaited(this.#referee.runnable());
+      const expected =
+        what ?? (awaited.length > 0 ? `a start of ${listOf(awaited)}, or the result` : "the result");
+      const hint = what ? "An adapter must answer ping also while it awaits a step's reply." : undefined;
+      this.trace.mismatch = { aspect: "hang", subject: "the run", expected, actual: breakdown.message, hint };
+    }
+    throw breakdown;
+  }
+
+  #noteAwaited(fates: Fate[]): string[] {
+    const ids = idsOf(fates).slice(0, 10);
+    for (const step of ids) this.trace.timeline.push({ event: "awaited", step });
+    return ids;
+  }
+
+  /** A start that was due has not come. Letting the run go on shows whether it is late, lost or hung. */
+  async #stall(): Promise<void> {
+    const lateness = this.#referee.lateness();
+    const awaited = this.#noteAwaited(this.#referee.due());
+    const afterFailure = this.trace.timeline.some(({ event }) => event === "failed");
+    this.trace.stalled = this.#decided = true;
+    await this.#windUp();
+    const expected = `a start of ${listOf(awaited)}`;
+    const result = this.#result.value;
+    if (awaited.some((id) => this.#seen.has(id))) {
+      this.trace.mismatch = lateness;
+    } else if (!result) {
+      this.trace.mismatch = {
+        aspect: "hang",
+        subject: "the run",
+        expected,
+        actual: "a hang, also with every step answered",
+      };
+    } else if (this.#failsLater()) {
+      this.trace.mismatch = afterFailure
+        ? { ...lateness, aspect: "continue", disproves: undefined }
+        : lateness;
+    } else {
+      const mapped = awaited.every((id) => this.#steps.get(id)?.input_map);
+      this.trace.mismatch = {
+        aspect: mapped ? "resolved" : "every",
+        subject: "the run",
+        expected,
+        actual: "none",
+      };
+    }
+  }
+
+  #failsLater(): boolean {
+    return [...this.trace.fates.values()].some(({ status }) => status === "error");
+  }
+
+  async #windUp(): Promise<void> {
+    for (const step of this.#held.keys()) this.#release(step);
+    await this.rig.windUp(() => this.#result.value !== undefined);
+  }
+
+  #judgeResult(): void {
+    const result = this.#result.value as Result<"graph.run">;
+    this.trace.timeline.push({ event: "result" });
+    if (isRefusal(result)) {
+      this.trace.refusal = result;
+      return;
+    }
+    this.trace.accepted = true;
+    this.trace.results = result.results;
+    if (this.trace.structure.valid) this.trace.mismatch = this.#referee.result(result);
+  }
+}

@@ -1,0 +1,203 @@
+import { awkwardText, awkwardValue, KEYS } from "../../graphs/awkward.js";
+import type { Dice } from "../../graphs/dice.js";
+import { acyclicGraphs, subsets } from "../../graphs/exhaustive.js";
+import { range } from "../../graphs/shapes.js";
+import { Structure } from "../../graphs/structure.js";
+import type { Claims } from "../../protocol/hello.js";
+import type { Json, Node } from "../../protocol/messages.js";
+import { isObject } from "../compare.js";
+import { renamed } from "../node-profile.js";
+import { fatesOf } from "./oracle.js";
+import { follow, type Reference, referenceIn, spell } from "./references.js";
+import { type Script, type ScriptedStep, withoutOpenInputs } from "./script.js";
+
+const INPUT_NAMES = ["x", "y", "z"];
+const WRONG_PARTS = [
+  ...["nope", "length", "constructor", "__proto__", "toString", "keys", "__class__", "X", "x "],
+  ...["0", "1", "3", "-1", "-0", "+0", "00", "01", "1e0", "0x0", " 0", "0 ", "0\n", "0_0", "0a", "\u0660"],
+];
+
+export function bareScript(nodes: Node[], failing: string[] = []): Script {
+  const failed = new Set(failing);
+  return {
+    input: {},
+    nodes: nodes.map(({ id, depends_on }, turn) => ({
+      id,
+      depends_on,
+      turn,
+      reply: failed.has(id) ? { error: "failed" } : { output: `out${turn + 1}` },
+    })),
+  };
+}
+
+/** A change to a script that brings in one feature, if the claims allow it. */
+export type Feature = (dice: Dice, data: Script, claims: Claims) => Script;
+
+function eachStep(change: (dice: Dice, step: ScriptedStep, data: Script) => Partial<ScriptedStep>): Feature {
+  return (dice, data) => ({
+    ...data,
+    nodes: data.nodes.map((step) => ({ ...step, ...change(dice, step, data) })),
+  });
+}
+
+export function sometimes(probability: number, feature: Feature): Feature {
+  return (dice, data, claims) => (dice.chance(probability) ? feature(dice, data, claims) : data);
+}
+
+/** A random order of release, in which some steps answer at once or several at a time. */
+export const schedule: Feature = (dice, data, claims) => {
+  const turns = dice.shuffle(range(data.nodes.length));
+  const [instant, together] = dice.pick([
+    [0, 0],
+    [0, 0],
+    [0.4, 0],
+    [0, 0.5],
+    [0.25, 0.3],
+    [0.9, 0],
+  ] as const);
+  return eachStep(() => ({
+    turn: turns.pop() as number,
+    pace: dice.chance(instant) ? "instant" : dice.chance(together) ? "together" : undefined,
+  }))(dice, data, claims);
+};
+
+export const failures: Feature = eachStep((dice, _, { nodes }) =>
+  dice.chance(Math.min(0.35, 1.4 / nodes.length))
+    ? { reply: { error: dice.pick(["failed", "failed", "0", " ", "a cycle"]) } }
+    : {},
+);
+
+export const limit: Feature = (dice, data, claims) =>
+  claims.has("limit")
+    ? { ...data, concurrency: dice.int(1, dice.chance(0.8) ? 3 : data.nodes.length + 1) }
+    : data;
+
+export const awkwardOutputs: Feature = eachStep((dice) => ({ reply: { output: awkwardValue(dice) } }));
+
+function container(dice: Dice, leaf: () => Json, depth: number): Json {
+  const part = (): Json => (depth > 0 && dice.chance(0.5) ? container(dice, leaf, depth - 1) : leaf());
+  if (dice.chance(0.35)) return range(dice.chance(0.9) ? dice.int(1, 3) : 12).map(part);
+  return Object.fromEntries(dice.some(KEYS, dice.int(1, 3)).map((key) => [key, part()]));
+}
+
+/** Outputs and an input with paths to follow. Some leaves look like references themselves. */
+const structured: Feature = (dice, data, claims) => {
+  const leaf = (): Json => {
+    if (dice.chance(0.15)) return dice.pick(["$input", "$input.query", `$${dice.pick(data.nodes).id}`]);
+    return dice.chance(0.6) ? awkwardValue(dice, 0) : dice.int(1, 99);
+  };
+  const outputs = eachStep(() => ({
+    reply: { output: dice.chance(0.75) ? container(dice, leaf, 2) : leaf() },
+  }));
+  return { ...outputs(dice, data, claims), input: { query: leaf(), options: container(dice, leaf, 1) } };
+};
+
+function somePath(dice: Dice, value: Json | undefined): string[] {
+  const keys = isObject(value) || Array.isArray(value) ? Object.keys(value) : [];
+  if (keys.length === 0 || dice.chance(0.25)) return [];
+  const key = dice.pick(keys);
+  return [key, ...somePath(dice, follow(value, [key]))];
+}
+
+/** Inputs that refer to the run's input and to dependencies, direct or not. `astray` of the paths get a wrong part. */
+export function references(astray: number): Feature {
+  return (dice, plain, claims) => {
+    if (!claims.has("refs")) return plain;
+    const data = structured(dice, plain, claims);
+    const structure = new Structure(data.nodes);
+    const values = new Map(data.nodes.map(({ id, reply }) => [id, "output" in reply ? reply.output : null]));
+    values.set("input", data.input);
+    const reference = ({ id, depends_on }: ScriptedStep): Reference => {
+      const sources = dice.chance(0.6) ? depends_on : structure.ancestors(id);
+      const source = sources.length === 0 || dice.chance(0.15) ? "input" : dice.pick(sources);
+      const path = somePath(dice, values.get(source));
+      if (!dice.chance(astray)) return { source, path };
+      return {
+        source,
+        path: [
+          ...path.slice(0, dice.int(0, path.length)),
+          ...range(dice.chance(0.85) ? 1 : 2).map(() => dice.pick(WRONG_PARTS)),
+        ],
+      };
+    };
+    const mapped = eachStep((_, step) => {
+      const names = dice.some(INPUT_NAMES, dice.int(0, 3));
+      return dice.chance(0.15)
+        ? {}
+        : { input_map: Object.fromEntries(names.map((name) => [name, spell(reference(step))])) };
+    });
+    return withoutOpenInputs(mapped(dice, data, claims));
+  };
+}
+
+export const literals: Feature = (dice, data, claims) => {
+  const literal = ({ depends_on }: ScriptedStep): Json => {
+    const text = `$${dice.pick([...depends_on, "input"])}`;
+    const nested = (): Json =>
+      dice.pick<Json>([[text], { x: text }, ` ${text}`, `see ${text}.x`, text.slice(1)]);
+    return dice.pick([nested, () => awkwardValue(dice), () => awkwardText(dice)])();
+  };
+  const mapped = eachStep((_, step) => ({
+    input_map: {
+      ...step.input_map,
+      ...Object.fromEntries(
+        dice.some(["p", "id", "constructor", "a.b", "$input"], 2).map((name) => [name, literal(step)]),
+      ),
+    },
+  }));
+  return withoutOpenInputs(mapped(dice, data, claims));
+};
+
+export function renameScript(data: Script, name: (id: string) => string): Script {
+  const respell = (value: Json): Json => {
+    const reference = referenceIn(value);
+    return !reference || reference.source === "input"
+      ? value
+      : spell({ ...reference, source: name(reference.source) });
+  };
+  const nodes = data.nodes.map((step) => ({
+    ...renamed(step, name),
+    input_map:
+      step.input_map &&
+      Object.fromEntries(Object.entries(step.input_map).map(([key, value]) => [key, respell(value)])),
+  }));
+  return withoutOpenInputs({ ...data, nodes });
+}
+
+/** Under `refs` a dot in an id is open, so in a user's graph it is written as a middle dot. */
+export function withoutOpenIds(nodes: Node[], claims: Claims): Node[] {
+  if (!claims.has("refs")) return nodes;
+  const taken = new Set([...nodes.map(({ id }) => id), "input"]);
+  const spelling = new Map<string, string>();
+  for (const { id } of nodes.filter(({ id }) => id.includes(".") || id === "input")) {
+    let alias = id.replaceAll(".", "\u00b7");
+    while (taken.has(alias)) alias += "\u00b7";
+    taken.add(alias);
+    spelling.set(id, alias);
+  }
+  return nodes.map((node) => renamed(node, (id) => spelling.get(id) ?? id));
+}
+
+function* completionOrders(left: Node[]): Generator<string[]> {
+  if (left.length === 0) yield [];
+  for (const next of left.filter(({ depends_on }) => !left.some(({ id }) => depends_on.includes(id)))) {
+    for (const rest of completionOrders(left.filter((node) => node !== next))) yield [next.id, ...rest];
+  }
+}
+
+/** Every DAG of up to `size` steps, with every set of failures and every order in which its steps can finish. */
+export function* smallScripts(size: number, { failing }: { failing: boolean }): Generator<Script> {
+  for (const nodes of acyclicGraphs(size)) {
+    const structure = new Structure(nodes);
+    for (const failed of failing ? subsets(nodes.map(({ id }) => id)) : [[]]) {
+      const data = bareScript(nodes, failed);
+      const starting = [...fatesOf(data, structure).values()]
+        .filter(({ starts }) => starts)
+        .map(({ step }) => step);
+      if (!failed.every((id) => starting.some((step) => step.id === id))) continue;
+      for (const order of completionOrders(starting)) {
+        yield { ...data, nodes: data.nodes.map((step) => ({ ...step, turn: order.indexOf(step.id) })) };
+      }
+    }
+  }
+}

@@ -1,0 +1,259 @@
+import type { Dice } from "../../graphs/dice.js";
+import { exhaustiveSize } from "../../graphs/exhaustive.js";
+import { named } from "../../graphs/shapes.js";
+import { isAcyclic } from "../../graphs/structure.js";
+import type { Claims } from "../../protocol/hello.js";
+import type { Node } from "../../protocol/messages.js";
+import { type Profile, type Requirement, type Scope, specimen } from "../../runner/requirement.js";
+import { about } from "../compare.js";
+import { type NodeProfile, validNodes } from "../node-profile.js";
+import { scaleRequirement } from "../scale.js";
+import { validationRequirements } from "../validation.js";
+import type { GraphTrace } from "./conductor.js";
+import {
+  awkwardOutputs,
+  bareScript,
+  type Feature,
+  failures,
+  limit,
+  literals,
+  references,
+  renameScript,
+  schedule,
+  smallScripts,
+  sometimes,
+  withoutOpenIds,
+} from "./generators.js";
+import type { Fate } from "./oracle.js";
+import { referenceIn } from "./references.js";
+import { scheduledRun } from "./run.js";
+import type { Script } from "./script.js";
+
+function featuring(dice: Dice, data: Script, claims: Claims, features: Feature[]): Script {
+  return [schedule, ...features].reduce((script, feature) => feature(dice, script, claims), data);
+}
+
+const someFailures = sometimes(0.5, failures);
+const someLimit = sometimes(0.25, limit);
+const someMissingPaths = sometimes(0.25, references(0.15));
+
+const profile: NodeProfile<Script, GraphTrace> = {
+  name: "graph",
+  kind: scheduledRun,
+  validates: ["validates"],
+  limits: { depth: 110, width: 40, scale: 2000 },
+  bare: bareScript,
+  dress: (dice, nodes, claims) =>
+    featuring(dice, bareScript(nodes), claims, [sometimes(0.4, references(0)), someFailures]),
+  rename: renameScript,
+  allowsId: (id) => !id.includes(".") && id !== "input",
+};
+
+const scripts =
+  (...features: Feature[]) =>
+  (dice: Dice, scope: Scope): Script =>
+    featuring(dice, bareScript(validNodes(dice, scope, profile.limits)), scope.claims, features);
+
+function onGraph(dice: Dice, graph: Node[], claims: Claims): Script | undefined {
+  if (!isAcyclic(graph)) return undefined;
+  const nodes = withoutOpenIds(graph, claims);
+  const failing = dice.some([...new Set(nodes.flatMap(({ depends_on }) => depends_on))], dice.int(0, 2));
+  // A limit spares an implementation with a thread for each step a level that is thousands wide.
+  return featuring(dice, bareScript(dice.shuffle(nodes), failing), claims, [sometimes(0.5, limit)]);
+}
+
+const some = (test: (fate: Fate) => boolean) => (trace: GraphTrace) => [...trace.fates.values()].some(test);
+const joins = some(({ starts, dependencies }) => starts && dependencies.length > 1);
+const fails = some(({ status }) => status === "error");
+const skips = some(({ status }) => status === "skipped");
+const roots = ({ nodes }: GraphTrace): number =>
+  nodes.filter(({ depends_on }) => depends_on.length === 0).length;
+const takes = (test: (value: unknown) => boolean) =>
+  some(({ starts, step }) => starts && Object.values(step.input_map ?? {}).some(test));
+
+// `eager` and `parallel` come first: a false claim costs one time-out, and is then set aside for the rest.
+const scheduling: Requirement<Script, GraphTrace>[] = [
+  {
+    id: "graph.finishes",
+    sentence: "Every run ends with a result, whichever steps fail and in whatever order they finish.",
+    kind: scheduledRun,
+    listed: ({ thorough }) => ({
+      exhausts: `every DAG of up to ${exhaustiveSize(thorough)} steps with every set of failures and every completion order`,
+      cases: smallScripts(exhaustiveSize(thorough), { failing: true }),
+    }),
+    generate: scripts(someMissingPaths, failures, someLimit),
+    onGraph,
+    reached: skips,
+    judge: about("hang"),
+  },
+  {
+    id: "graph.eager",
+    sentence: "A step starts as soon as its own dependencies are done.",
+    needs: ["eager"],
+    kind: scheduledRun,
+    listed: () => ({ cases: smallScripts(3, { failing: false }) }),
+    generate: scripts(someMissingPaths, sometimes(0.3, failures), sometimes(0.4, limit)),
+    reached: (trace) => roots(trace) > 1 && some(({ level }) => level > 0)(trace),
+    judge: about("eager", "parallel"),
+  },
+  {
+    id: "graph.parallel",
+    sentence:
+      "Once the lower levels are over, every runnable step of a level starts without waiting for its peers.",
+    needs: ["parallel"],
+    kind: scheduledRun,
+    generate: scripts(sometimes(0.3, failures), sometimes(0.4, limit)),
+    reached: (trace) => roots(trace) > 1,
+    judge: about("parallel"),
+  },
+];
+
+const requirements: Requirement<Script, GraphTrace>[] = [
+  ...scheduling,
+  {
+    id: "graph.dependencies-first",
+    sentence: "A step starts only after all of its dependencies have given an output.",
+    kind: scheduledRun,
+    generate: scripts(sometimes(0.3, failures), someLimit),
+    onGraph,
+    reached: joins,
+    judge: about("dependencies"),
+  },
+  {
+    id: "graph.starts-once",
+    sentence: "A step starts at most once.",
+    kind: scheduledRun,
+    generate: scripts(someFailures, someLimit),
+    reached: joins,
+    judge: about("once"),
+  },
+  {
+    id: "graph.runs-every-step",
+    sentence: "If nothing fails, every step runs.",
+    kind: scheduledRun,
+    share: 0.5,
+    generate: scripts(someLimit),
+    reached: joins,
+    judge: about("every"),
+  },
+  {
+    id: "graph.result-comes-last",
+    sentence: "If nothing fails, the result comes after the last reply.",
+    kind: scheduledRun,
+    share: 0.5,
+    generate: scripts(someLimit),
+    reached: (trace) => roots(trace) > 1,
+    judge: about("last"),
+  },
+  {
+    id: "graph.failure-stops-dependents",
+    sentence: "No step starts that depends on a failed one, directly or indirectly.",
+    kind: scheduledRun,
+    generate: scripts(someMissingPaths, failures, someLimit),
+    reached: skips,
+    judge: about("stops"),
+  },
+  {
+    id: "graph.ok-tells-failure",
+    sentence: "`ok` is false exactly when a step failed.",
+    kind: scheduledRun,
+    share: 0.5,
+    generate: scripts(failures, someLimit),
+    reached: fails,
+    judge: about("ok"),
+  },
+  {
+    id: "graph.any-output-succeeds",
+    sentence: "Any JSON value is an output, even one that is empty or reads like an error.",
+    kind: scheduledRun,
+    generate: (dice, scope) =>
+      scripts(awkwardOutputs)(dice, { ...scope, size: Math.min(scope.size, 6), large: false }),
+    reached: some(({ step: { reply } }) => "output" in reply && !reply.output),
+    controls: (data) => [
+      specimen(scheduledRun, {
+        ...data,
+        nodes: data.nodes.map((step) => ({ ...step, reply: { output: "out" } })),
+      }),
+    ],
+  },
+  {
+    id: "graph.no-map-no-inputs",
+    sentence: "A step without an input_map gets empty inputs.",
+    kind: scheduledRun,
+    share: 0.2,
+    generate: (dice, scope) => ({ ...scripts()(dice, scope), input: { query: "q" } }),
+    reached: some(({ level }) => level > 0),
+    judge: about("no-inputs"),
+  },
+  {
+    id: "graph.continue",
+    sentence: "A failure stops only its dependents, and the result still comes after the last reply.",
+    needs: ["continue"],
+    kind: scheduledRun,
+    generate: scripts(someMissingPaths, failures, someLimit),
+    reached: (trace) => fails(trace) && some(({ status, level }) => status === "ok" && level > 0)(trace),
+    judge: about("continue"),
+  },
+  {
+    id: "graph.results",
+    sentence: "The results give every step its status, and every ok step its output.",
+    needs: ["results"],
+    kind: scheduledRun,
+    generate: scripts(sometimes(0.5, awkwardOutputs), someMissingPaths, failures, someLimit),
+    reached: skips,
+    judge: about("results"),
+  },
+  {
+    id: "graph.limit",
+    sentence: "No more than `concurrency` steps are ever in flight.",
+    needs: ["limit"],
+    kind: scheduledRun,
+    generate: scripts(someMissingPaths, someFailures, limit),
+    reached: (trace) => roots(trace) > (trace.concurrency ?? Number.POSITIVE_INFINITY),
+    judge: about("limit"),
+  },
+  {
+    id: "graph.references-resolved",
+    sentence:
+      "A reference becomes the value at its path, as it was given: not parsed, scanned again or edited.",
+    needs: ["refs"],
+    kind: scheduledRun,
+    share: 1.5,
+    generate: (dice, scope) => scripts(references(0), someLimit)(dice, { ...scope, large: false }),
+    reached: takes((value) => (referenceIn(value as string)?.path.length ?? 0) > 0),
+    judge: about("resolved"),
+  },
+  {
+    id: "graph.missing-path-fails",
+    sentence: "A step with a reference to a missing path fails without being started.",
+    needs: ["refs"],
+    kind: scheduledRun,
+    share: 6,
+    generate: (dice, scope) =>
+      scripts(references(0.35), someLimit)(dice, { ...scope, size: Math.min(scope.size, 4), large: false }),
+    reached: some(({ missing }) => missing !== undefined),
+    judge: about("missing"),
+  },
+  {
+    id: "graph.other-inputs-unchanged",
+    sentence: "Every other value in an input_map reaches the step unchanged.",
+    needs: ["refs"],
+    kind: scheduledRun,
+    generate: (dice, scope) =>
+      scripts(sometimes(0.5, references(0)), literals)(dice, { ...scope, size: 4, large: false }),
+    reached: takes(Array.isArray),
+    judge: about("unchanged"),
+  },
+  ...validationRequirements(profile),
+];
+
+const instantly = (data: Script): Script => ({
+  ...data,
+  nodes: data.nodes.map((step) => ({ ...step, pace: "instant" })),
+});
+
+export const graph: Profile = {
+  name: "graph",
+  requirements: [...requirements, scaleRequirement(profile, requirements, instantly)],
+  simplest: specimen(scheduledRun, bareScript(named([[]]))),
+};

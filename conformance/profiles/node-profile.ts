@@ -1,0 +1,57 @@
+import type { Dice } from "../graphs/dice.js";
+import { largeShape, shuffled, smallShape } from "../graphs/shapes.js";
+import { Structure } from "../graphs/structure.js";
+import type { Capability } from "../protocol/capabilities.js";
+import type { Claims } from "../protocol/hello.js";
+import type { Node, Refusal } from "../protocol/messages.js";
+import type { Kind, Scope, Trace } from "../runner/requirement.js";
+
+export interface NodeCase {
+  nodes: Node[];
+}
+
+export interface NodeTrace extends Trace {
+  nodes: Node[];
+  structure: Structure;
+  refusal?: Refusal;
+  /** There was a result, and it was not a refusal. */
+  accepted?: boolean;
+  /** The first step that the implementation set about running. */
+  firstStarted?: string;
+}
+
+/** What `order`, `plan` and `graph` tell the requirements that they have in common. */
+export interface NodeProfile<Case extends NodeCase, T extends NodeTrace> {
+  name: "order" | "plan" | "graph";
+  kind: Kind<Case, T>;
+  /** The claims under which duplicate and unknown ids are refused. */
+  validates: Capability[];
+  /** The size of large cases, and the length of the chain under `scale`. */
+  limits: { depth: number; width: number; scale: number };
+  /** The plainest case on these nodes, which need not be valid. */
+  bare(nodes: Node[], failing?: string[]): Case;
+  /** A case on these valid nodes, with failures and references where the profile has them. */
+  dress(dice: Dice, nodes: Node[], claims: Claims): Case;
+  /** The same case under other ids. */
+  rename(data: Case, name: (id: string) => string): Case;
+  allowsId(id: string): boolean;
+}
+
+export function validNodes(
+  dice: Dice,
+  { size, large }: Scope,
+  limits: { depth: number; width: number },
+): Node[] {
+  return shuffled(dice, large ? largeShape(dice, limits) : smallShape(dice, size));
+}
+
+export function renamed<N extends Node>(node: N, name: (id: string) => string): N {
+  return { ...node, id: name(node.id), depends_on: node.depends_on.map((id) => name(id)) };
+}
+
+/** Duplicate and unknown ids are sent only to an implementation that claims to refuse them. */
+export function isSendable(nodes: Node[], claims: Claims): boolean {
+  if (claims.has("validates")) return true;
+  const { duplicate, unknown } = new Structure(nodes);
+  return duplicate === undefined && unknown === undefined;
+}

@@ -1,0 +1,55 @@
+import { z } from "zod";
+import { smallerGraphs } from "../../graphs/smaller.js";
+import { Structure } from "../../graphs/structure.js";
+import { breakdownOf } from "../../protocol/breakdown.js";
+import { isRefusal, node } from "../../protocol/messages.js";
+import type { Kind } from "../../runner/requirement.js";
+import { nodeLines } from "../lines.js";
+import { isSendable, type NodeCase, type NodeTrace } from "../node-profile.js";
+
+export interface SortTrace extends NodeTrace {
+  /** Set if a valid graph was given an order. */
+  order?: string[];
+  /** Set if the graph is valid and `stable` is claimed. */
+  stableOrder?: string[];
+}
+
+/** One `order.sort`. */
+export const sort: Kind<NodeCase, SortTrace> = {
+  name: "order",
+  schema: z.object({ nodes: z.array(node) }),
+  sendable: ({ nodes }, claims) => isSendable(nodes, claims),
+
+  async run({ nodes }, rig) {
+    const structure = new Structure(nodes);
+    const trace: SortTrace = { nodes, structure };
+    if (structure.valid && rig.claims.has("stable")) {
+      trace.stableOrder = structure.stableOrder().map((position) => nodes[position]?.id as string);
+    }
+    trace.breakdown = await breakdownOf(async () => {
+      const answer = await (await rig.session()).request("order.sort", { nodes });
+      if (isRefusal(answer)) trace.refusal = answer;
+      else Object.assign(trace, { accepted: true, order: structure.valid ? answer.order : undefined });
+    });
+    return trace;
+  },
+
+  *smaller(data) {
+    for (const nodes of smallerGraphs(data.nodes)) yield { nodes };
+  },
+
+  exhibit({ nodes, order, stableOrder }) {
+    const place = (id: string, list?: string[]): string | undefined =>
+      list && (list.includes(id) ? `place ${list.indexOf(id) + 1}` : "absent");
+    return {
+      size: nodes.length,
+      lines: nodeLines("node", nodes, (line) => [line]),
+      nodes: nodes.map(({ id, depends_on }) => ({
+        id,
+        dependsOn: depends_on,
+        expected: place(id, stableOrder),
+        actual: place(id, order),
+      })),
+    };
+  },
+};

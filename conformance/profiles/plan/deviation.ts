@@ -1,0 +1,131 @@
+import { quote } from "../../protocol/excerpt.js";
+import type { JsonObject } from "../../protocol/messages.js";
+import { type Deviation, differingKey, differs, notEachOnce, own, sameJson } from "../compare.js";
+import { entryOf, noEntry } from "../results.js";
+import type { Outcome, ScriptedStep } from "./oracle.js";
+
+export type PlanAspect =
+  | "calls"
+  | "overlap"
+  | "order"
+  | "report"
+  | "skip"
+  | "status"
+  | "output"
+  | "reference"
+  | "earlier"
+  | "parse"
+  | "rescan"
+  | "literal";
+
+export interface ToolCall {
+  tool: string;
+  arguments: JsonObject;
+  /** Absent if no step was left to call this tool. */
+  step?: ScriptedStep;
+}
+
+export interface PlanAnswer {
+  order: string[];
+  results: JsonObject;
+}
+
+/**
+ * The first way in which a run of a valid plan differs from the oracle. Order comes first, then the steps
+ * as they run, since a wrong order or one wrong status is enough to make everything after it wrong too.
+ */
+export function firstDeviation(
+  expected: Outcome[],
+  calls: ToolCall[],
+  answer: PlanAnswer,
+): Deviation<PlanAspect> | undefined {
+  const extra = calls.find(({ step }) => !step);
+  if (extra) {
+    const allowed = expected.filter(({ step }) => step.tool === extra.tool).length;
+    const made = calls.filter(({ tool }) => tool === extra.tool).length;
+    return { aspect: "calls", ...differs(`calls of ${quote(extra.tool)}`, allowed, made) };
+  }
+
+  const callOf = new Map(calls.map((call) => [call.step, call]));
+  const due = expected.filter(({ step }) => callOf.has(step)).map(({ step }) => step.id);
+  const made = calls.map(({ step }) => step?.id);
+  if (!sameJson(due, made)) return { aspect: "order", ...differs("order of tool calls", due, made) };
+
+  const ids = expected.map(({ step }) => step.id);
+  const incomplete = notEachOnce(ids, answer.order);
+  if (incomplete) return { aspect: "report", ...incomplete };
+  if (!sameJson(ids, answer.order)) return { aspect: "order", ...differs("order", ids, answer.order) };
+
+  for (const outcome of expected) {
+    const deviation = ofStep(outcome, callOf.get(outcome.step), answer.results);
+    if (deviation) return deviation;
+  }
+  return undefined;
+}
+
+function ofStep(
+  outcome: Outcome,
+  call: ToolCall | undefined,
+  results: JsonObject,
+): Deviation<PlanAspect> | undefined {
+  const { step, status } = outcome;
+  const subject = `step ${quote(step.id)}`;
+  const entry = entryOf(results, step.id);
+  if (status === "skipped" && call)
+    return { aspect: "skip", subject, expected: "no tool call", actual: "one" };
+  if (status !== "skipped" && !call) {
+    // An error without a call is how most implementations turn down an argument.
+    const [key] = entry?.status === "error" ? suspectArguments(outcome) : [];
+    const aspect = key === undefined ? "calls" : aspectOf(outcome, key, undefined);
+    return { aspect, subject, expected: "a tool call", actual: `none, and the result ${quote(entry)}` };
+  }
+
+  const key = call && differingKey(outcome.arguments, call.arguments);
+  if (call && key !== undefined) {
+    const actual = own(call.arguments, key);
+    return {
+      aspect: aspectOf(outcome, key, actual),
+      ...differs(`argument ${quote(key)} of ${subject}`, own(outcome.arguments, key), actual),
+    };
+  }
+
+  if (!entry) return { aspect: "report", ...noEntry(results, step.id) };
+  if (entry.status !== status) {
+    return {
+      aspect: status === "skipped" ? "skip" : "status",
+      subject,
+      expected: status,
+      actual: entry.status,
+    };
+  }
+  const output = status === "skipped" ? null : step.output;
+  if ((entry.output ?? null) === output) return undefined;
+  return {
+    aspect: status === "skipped" ? "skip" : "output",
+    ...differs(`output of ${subject}`, output, entry.output),
+  };
+}
+
+function suspectArguments({ step, references }: Outcome): string[] {
+  const dollars = Object.keys(step.arguments).filter((key) => quote(step.arguments[key]).includes("$"));
+  const rank = (key: string): number => {
+    const source = references.get(key);
+    return !source ? 0 : step.depends_on.includes(source.id) ? 2 : 1;
+  };
+  return dollars.sort((a, b) => rank(a) - rank(b));
+}
+
+function aspectOf({ step, references }: Outcome, key: string, actual: unknown): PlanAspect {
+  const source = references.get(key);
+  if (!source) return "literal";
+  const replaced = actual !== undefined && actual !== step.arguments[key];
+  const fromElsewhere = [...references.values()].some((other) => other !== source && other.output === actual);
+  if (replaced && source.output.includes("$")) return "rescan";
+  if (replaced && !fromElsewhere && !isPlainOutput(source.output)) return "parse";
+  return step.depends_on.includes(source.id) ? "reference" : "earlier";
+}
+
+/** An output that no parser would take for anything but text. */
+export function isPlainOutput(output: string): boolean {
+  return /^out\d+$/.test(output);
+}

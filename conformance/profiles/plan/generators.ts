@@ -1,0 +1,206 @@
+import { awkwardText, awkwardValue } from "../../graphs/awkward.js";
+import type { Dice } from "../../graphs/dice.js";
+import { acyclicGraphs, subsets } from "../../graphs/exhaustive.js";
+import type { Json, Node } from "../../protocol/messages.js";
+import { renamed } from "../node-profile.js";
+import type { PlanCase } from "./execution.js";
+import { outcomes, type ScriptedStep, withoutOpenReferences } from "./oracle.js";
+
+const ARGUMENT_NAMES = ["x", "y", "z", "w"];
+const OTHER_NAMES = ["p", "q", "id", "tool", "constructor", "a b", "", "$a"];
+
+const JSON_TEXTS = [
+  ...["5", "-3", "0", "0.0", "3.0", "2.50", "1e2", "1E-2", "9007199254740991", "true", "false", "null"],
+  ...[
+    " 5",
+    "5\n",
+    "\t[1, 2]\r\n",
+    '""',
+    '"5"',
+    '"\\u00e9\\n"',
+    '"\\ud83d\\ude00"',
+    '"[1]"',
+    "[]",
+    "{}",
+    '{ "a" : [null] }',
+  ],
+];
+
+/** Text that Python's, JavaScript's or YAML's looser readers would take for a value. */
+const NOT_JSON = [
+  ...[
+    "",
+    " ",
+    "0042",
+    "007",
+    "+5",
+    ".5",
+    "5.",
+    "0x10",
+    "1_000",
+    "1,2",
+    "1 2",
+    "5 apples",
+    "1.2.3",
+    "2026-01-02",
+    "1+1",
+  ],
+  ...[
+    "True",
+    "None",
+    "TRUE",
+    "nil",
+    "undefined",
+    "yes",
+    "'a'",
+    '"open',
+    "[1,2",
+    "[1,]",
+    "{a:1}",
+    "{'a': 1}",
+    "(1, 2)",
+  ],
+  ...['{"a":1} and more', "```json\n1\n```", " padded ", "\u0665", "\u00a05"],
+];
+
+const NEAR_ERRORS = [
+  ...[
+    "error",
+    "errors: 0",
+    "error :",
+    "error;",
+    "Error: x",
+    "ERROR: x",
+    " error: x",
+    "\nerror: x",
+    "no error: fine",
+  ],
+  ...[
+    "ok\nerror: x",
+    '"error: x"',
+    '{"error": "x"}',
+    '{"status": "error"}',
+    "failed",
+    "Traceback",
+    "",
+    "null",
+    "false",
+    "0",
+  ],
+];
+const ERRORS = [
+  "error:",
+  "error:x",
+  "error: ",
+  "error: two\nlines",
+  "error: error: x",
+  'error: {"a": 1}',
+  "error: caf\u00e9 ",
+];
+
+export function barePlan(nodes: Node[], failing: string[] = []): PlanCase {
+  const failed = new Set(failing);
+  return {
+    nodes: nodes.map(({ id, depends_on }, position) => ({
+      id,
+      depends_on,
+      tool: `t${position + 1}`,
+      arguments: {},
+      output: failed.has(id) ? `error: ${position + 1}` : `out${position + 1}`,
+    })),
+  };
+}
+
+/** A change to each step of a plan, which brings in one feature. */
+export type Feature = (dice: Dice, step: ScriptedStep, steps: ScriptedStep[]) => Partial<ScriptedStep>;
+
+export function featuring(dice: Dice, { nodes }: PlanCase, ...features: Feature[]): PlanCase {
+  const steps = features.reduce(
+    (all, feature) => all.map((step) => ({ ...step, ...feature(dice, step, all) })),
+    nodes,
+  );
+  return { nodes: withoutOpenReferences(steps) };
+}
+
+function adding(step: ScriptedStep, names: string[], value: () => Json): Partial<ScriptedStep> {
+  return { arguments: { ...step.arguments, ...Object.fromEntries(names.map((name) => [name, value()])) } };
+}
+
+export const failures: Feature = (dice, step, steps) =>
+  dice.chance(Math.min(0.3, 1.2 / steps.length)) ? { output: `error: ${step.tool} failed` } : {};
+
+export const references: Feature = (dice, step) =>
+  step.depends_on.length === 0
+    ? {}
+    : adding(step, dice.some(ARGUMENT_NAMES, dice.int(1, 3)), () => `$${dice.pick(step.depends_on)}`);
+
+/** References to any step. Those that turn out to be open are dropped. */
+export const anyReferences: Feature = (dice, step, steps) =>
+  adding(step, dice.some(ARGUMENT_NAMES, dice.int(1, 3)), () => `$${dice.pick(steps).id}`);
+
+export const awkwardOutputs: Feature = (dice) => ({
+  output: dice.pick([
+    () => dice.pick(JSON_TEXTS),
+    () => dice.pick(NOT_JSON),
+    () => JSON.stringify(awkwardValue(dice)),
+    () => (dice.chance(0.5) ? awkwardText(dice) : dice.pick(NOT_JSON)),
+  ])(),
+});
+
+export const errorLikeOutputs: Feature = (dice) => ({
+  output: dice.pick(dice.chance(0.75) ? NEAR_ERRORS : ERRORS),
+});
+
+export const referenceLikeOutputs: Feature = (dice, _, steps) => {
+  const text = `$${dice.pick(steps).id}`;
+  return dice.chance(0.5)
+    ? {}
+    : { output: dice.pick([text, text, JSON.stringify(text), JSON.stringify({ x: text }), `["${text}"]`]) };
+};
+
+export const literals: Feature = (dice, step, steps) =>
+  adding(step, dice.some(OTHER_NAMES, dice.int(1, 3)), () => {
+    const id = dice.pick(step.depends_on.length > 0 ? step.depends_on : steps.map((other) => other.id));
+    const near = [
+      `$${id} `,
+      ` $${id}`,
+      `$${id}\n`,
+      `$${id}x`,
+      `$${id}.x`,
+      `$${id}0`,
+      `x $${id}`,
+      `$${id} and $${id}`,
+    ];
+    const unlike = [`$$${id}`, `\${${id}}`, `$${id.toUpperCase()}`, `$ ${id}`, `\\$${id}`, id];
+    return dice.pick<() => Json>([
+      () => dice.pick(near),
+      () => dice.pick(unlike),
+      () => dice.pick(["$", "$$", "$5 off", "$ghost", "$constructor", "$__proto__", "$input", "$0"]),
+      () => dice.pick<Json>([[`$${id}`], { x: `$${id}` }, { x: [{ y: `$${id}` }] }]),
+      () => awkwardValue(dice),
+    ])();
+  });
+
+export const sharedTools: Feature = (dice) => ({ tool: dice.pick(["t", "t", "u"]) });
+
+export function renamePlan(data: PlanCase, name: (id: string) => string): PlanCase {
+  const spelling = new Map<Json, string>(data.nodes.map(({ id }) => [`$${id}`, `$${name(id)}`]));
+  const steps = data.nodes.map((step) => ({
+    ...renamed(step, name),
+    arguments: Object.fromEntries(
+      Object.entries(step.arguments).map(([key, value]) => [key, spelling.get(value) ?? value]),
+    ),
+  }));
+  return { ...data, nodes: withoutOpenReferences(steps) };
+}
+
+/** Every DAG of up to `size` steps, with every set of failures among the steps that run. */
+export function* smallPlans(size: number): Generator<PlanCase> {
+  for (const nodes of acyclicGraphs(size)) {
+    for (const failing of subsets(nodes.map(({ id }) => id))) {
+      const data = barePlan(nodes, failing);
+      if (outcomes(data.nodes).filter(({ status }) => status === "error").length === failing.length)
+        yield data;
+    }
+  }
+}

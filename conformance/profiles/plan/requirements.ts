@@ -1,0 +1,184 @@
+import type { Dice } from "../../graphs/dice.js";
+import { exhaustiveSize } from "../../graphs/exhaustive.js";
+import { named } from "../../graphs/shapes.js";
+import { isAcyclic } from "../../graphs/structure.js";
+import type { Node } from "../../protocol/messages.js";
+import { type Profile, type Requirement, type Scope, specimen } from "../../runner/requirement.js";
+import { about } from "../compare.js";
+import { type NodeProfile, validNodes } from "../node-profile.js";
+import { scaleRequirement } from "../scale.js";
+import { validationRequirements } from "../validation.js";
+import { execution, type PlanCase, type PlanTrace } from "./execution.js";
+import {
+  anyReferences,
+  awkwardOutputs,
+  barePlan,
+  errorLikeOutputs,
+  type Feature,
+  failures,
+  featuring,
+  literals,
+  referenceLikeOutputs,
+  references,
+  renamePlan,
+  sharedTools,
+  smallPlans,
+} from "./generators.js";
+import { type Outcome, parsed, type ScriptedStep } from "./oracle.js";
+
+const profile: NodeProfile<PlanCase, PlanTrace> = {
+  name: "plan",
+  kind: execution,
+  validates: [],
+  limits: { depth: 120, width: 70, scale: 2000 },
+  bare: barePlan,
+  dress: (dice, nodes) => featuring(dice, barePlan(nodes), failures, references),
+  rename: renamePlan,
+  allowsId: () => true,
+};
+
+const plans =
+  (...features: Feature[]) =>
+  (dice: Dice, scope: Scope): PlanCase =>
+    featuring(dice, barePlan(validNodes(dice, scope, profile.limits)), ...features);
+
+const onGraph = (dice: Dice, nodes: Node[]): PlanCase | undefined => {
+  if (!isAcyclic(nodes)) return undefined;
+  const failing = dice.some([...new Set(nodes.flatMap(({ depends_on }) => depends_on))], dice.int(0, 3));
+  return featuring(dice, barePlan(dice.shuffle(nodes), failing), references);
+};
+
+const running = ({ expected }: PlanTrace): Outcome[] => expected.filter(({ status }) => status !== "skipped");
+const skips = ({ expected }: PlanTrace): boolean => expected.some(({ status }) => status === "skipped");
+const refersTo = (test: (source: ScriptedStep, step: ScriptedStep) => boolean) => (trace: PlanTrace) =>
+  running(trace).some(({ step, references }) =>
+    [...references.values()].some((source) => test(source, step)),
+  );
+
+const requirements: Requirement<PlanCase, PlanTrace>[] = [
+  {
+    id: "plan.runs-each-once",
+    sentence: "A step whose dependencies are all ok calls its tool exactly once.",
+    kind: execution,
+    listed: ({ thorough }) => ({
+      exhausts: `every DAG of up to ${exhaustiveSize(thorough)} steps with every set of failures`,
+      cases: smallPlans(exhaustiveSize(thorough)),
+    }),
+    generate: plans(failures),
+    reached: (trace) => running(trace).length > 1,
+    judge: about("calls"),
+  },
+  {
+    id: "plan.equal-calls-all-run",
+    sentence: "Steps with the same tool and arguments each make their own call.",
+    kind: execution,
+    generate: (dice, scope) =>
+      plans(failures, sharedTools, ...(dice.chance(0.5) ? [references] : []))(dice, scope),
+    reached: (trace) => new Set(running(trace).map(({ step }) => step.tool)).size < running(trace).length,
+    controls: ({ nodes }) => [
+      specimen(execution, { nodes: nodes.map((step, at) => ({ ...step, tool: `t${at + 1}` })) }),
+    ],
+  },
+  {
+    id: "plan.one-call-at-a-time",
+    sentence: "No tool is called until the call before it has been answered.",
+    kind: execution,
+    share: 0.1,
+    generate: (dice, scope) => ({ ...plans()(dice, { ...scope, size: 4, large: false }), pauses: true }),
+    reached: ({ nodes }) => nodes.filter(({ depends_on }) => depends_on.length === 0).length > 1,
+    judge: about("overlap"),
+  },
+  {
+    id: "plan.stable-order",
+    sentence: "Of the steps that are ready, the earliest in the plan comes next, even if it is skipped.",
+    kind: execution,
+    generate: plans(failures),
+    onGraph,
+    reached: (trace) => skips(trace) && running(trace).length > 1,
+    judge: about("order"),
+  },
+  {
+    id: "plan.reports-every-step",
+    sentence: "Every step is in the order once, and has an entry in the results.",
+    kind: execution,
+    generate: plans(failures),
+    reached: skips,
+    judge: about("report"),
+  },
+  {
+    id: "plan.failure-skips-dependents",
+    sentence: "A step with a dependency that is not ok is skipped: it makes no call and has no output.",
+    kind: execution,
+    generate: plans(failures, references),
+    onGraph,
+    reached: skips,
+    judge: about("skip"),
+  },
+  {
+    id: "plan.error-prefix",
+    sentence: "A step's status is error if its output begins with exactly `error:`, and otherwise ok.",
+    kind: execution,
+    generate: plans(errorLikeOutputs),
+    reached: (trace) =>
+      running(trace).some(({ step, status }) => status === "ok" && /error/i.test(step.output)),
+    judge: about("status"),
+  },
+  {
+    id: "plan.output-verbatim",
+    sentence: "A step's output in the results is its tool's own string, unparsed.",
+    kind: execution,
+    generate: plans(awkwardOutputs, failures, references),
+    reached: (trace) => running(trace).some(({ step }) => parsed(step.output) !== step.output),
+    judge: about("output"),
+  },
+  {
+    id: "plan.references-replaced",
+    sentence: "Each top-level argument that is exactly `$` and a dependency's id becomes that step's output.",
+    kind: execution,
+    generate: (dice, scope) => plans(references, ...(dice.chance(0.5) ? [awkwardOutputs] : []))(dice, scope),
+    reached: (trace) => running(trace).some(({ references }) => references.size > 1),
+    judge: about("reference"),
+  },
+  {
+    id: "plan.earlier-step-references",
+    sentence: "A reference may also name any step that has already run with status ok.",
+    kind: execution,
+    generate: plans(failures, anyReferences),
+    reached: refersTo((source, step) => !step.depends_on.includes(source.id)),
+    judge: about("earlier"),
+  },
+  {
+    id: "plan.outputs-parsed",
+    sentence: "An output is put in as the JSON value that it spells, or as it stands if it is not JSON.",
+    kind: execution,
+    share: 3,
+    generate: plans(awkwardOutputs, references),
+    reached: refersTo(({ output }) => parsed(output) !== output),
+    judge: about("parse"),
+  },
+  {
+    id: "plan.no-second-scan",
+    sentence: "What was put in is not scanned for references again.",
+    kind: execution,
+    generate: plans(referenceLikeOutputs, references),
+    reached: refersTo(({ output }) => output.startsWith("$")),
+    judge: about("rescan"),
+  },
+  {
+    id: "plan.other-arguments-unchanged",
+    sentence: "Every other argument reaches the tool unchanged, whatever dollar signs it holds.",
+    kind: execution,
+    share: 2,
+    generate: plans(references, literals),
+    reached: (trace) =>
+      running(trace).some(({ arguments: args }) => JSON.stringify(Object.values(args)).includes("$")),
+    judge: about("literal"),
+  },
+  ...validationRequirements(profile),
+];
+
+export const plan: Profile = {
+  name: "plan",
+  requirements: [...requirements, scaleRequirement(profile, requirements)],
+  simplest: specimen(execution, barePlan(named([[]]))),
+};

@@ -1,0 +1,18 @@
+import { quote } from "../protocol/excerpt.js";
+import { type StepResult, stepResult } from "../protocol/messages.js";
+import type { Mismatch } from "../runner/requirement.js";
+import { own } from "./compare.js";
+
+/** A step's entry in the `results` of a plan or a graph, if it has a well-formed one. */
+export function entryOf(results: unknown, id: string): StepResult | undefined {
+  const entry = own(results, id);
+  return stepResult.safeParse(entry).success ? (entry as StepResult) : undefined;
+}
+
+export function noEntry(results: unknown, id: string): Mismatch {
+  return {
+    subject: `results[${quote(id)}]`,
+    expected: "a status and an output",
+    actual: quote(own(results, id)),
+  };
+}

@@ -1,0 +1,143 @@
+import { awkwardText } from "../../graphs/awkward.js";
+import { about } from "../compare.js";
+import { eachAddition, histories } from "./generators.js";
+import { playedHistory as kind } from "./played-history.js";
+import { calls, changes, type HistoryRequirement, happens, moves } from "./situations.js";
+
+/** The capabilities that add requests or parameters to one list in one process. */
+export const capabilities: HistoryRequirement[] = [
+  {
+    id: "tracker.render",
+    sentence: "The table has a summary, a header and one row for each task.",
+    needs: ["render"],
+    kind,
+    generate(dice, scope) {
+      const data = histories({ uses: ["render"], moves: { render: 5 }, large: true })(dice, scope);
+      const described = eachAddition(data, () => ({
+        description: dice.chance(0.4) ? awkwardText(dice) : undefined,
+      }));
+      return { ...data, steps: [{ op: "render" }, ...described.steps, { op: "render" }] };
+    },
+    reached: calls("render", ({ after }) => after.length > 1),
+    judge: about("render"),
+  },
+  {
+    id: "tracker.retry",
+    sentence: "A retry blocks a failed task again, and is made only if it has no failed prerequisite.",
+    needs: ["retry"],
+    kind,
+    generate: histories({ uses: ["retry"], moves: { fail: 5, retry: 5 } }),
+    reached: calls("retry", changes),
+    judge: about("retry"),
+  },
+  {
+    id: "tracker.retry-revives",
+    sentence:
+      "A retry revives exactly the tasks that failed by cascade and have no failed prerequisite left.",
+    needs: ["retry"],
+    kind,
+    share: 2,
+    generate: histories({ uses: ["retry"], moves: { fail: 6, retry: 5, succeed: 1, add: 1 }, large: true }),
+    reached: moves("revive"),
+    judge: about("revive"),
+  },
+  {
+    id: "tracker.causes",
+    sentence:
+      "The causes of a failure are the tasks failed by hand that it stems from now, in ascending order.",
+    needs: ["causes"],
+    kind,
+    share: 1.5,
+    generate: histories({ uses: ["causes"], moves: { fail: 6, causes: 3, succeed: 1, add: 1 }, large: true }),
+    reached: calls("causes", ({ after }) => after.filter(({ failedByHand }) => failedByHand).length > 1),
+    judge: about("causes"),
+  },
+  {
+    id: "tracker.link",
+    sentence:
+      "A link appends a dependency to a task that has not started, blocks it if need be, and the list settles.",
+    needs: ["edges"],
+    kind,
+    share: 2,
+    generate: histories({ uses: ["edges"], moves: { link: 7, unknownId: 0.5 } }),
+    reached: calls("link", changes),
+    judge: about("link"),
+  },
+  {
+    id: "tracker.link-names-cycle",
+    sentence: "A link that is turned down only for a cycle names that cycle, starting with its own two ends.",
+    needs: ["edges"],
+    kind,
+    generate: histories({ uses: ["edges"], moves: { link: 20, fail: 1, succeed: 0.5 }, large: true }),
+    reached: happens(({ cycle }) => cycle === "only"),
+    judge: about("link-cycle"),
+  },
+  {
+    id: "tracker.next",
+    sentence: "Next gives the ready task with the least priority and id, and changes nothing.",
+    needs: ["queue"],
+    kind,
+    share: 1.5,
+    generate: histories({ uses: ["queue"], moves: { next: 5, add: 2 } }),
+    reached: calls(
+      "next",
+      ({ before }) => before.filter(({ status }) => status === "READY_TO_EXECUTE").length > 1,
+    ),
+    judge: about("next"),
+  },
+  {
+    id: "tracker.claim",
+    sentence: "Claim gives the same task as next, and moves it to IN_PROGRESS.",
+    needs: ["queue"],
+    kind,
+    generate: histories({ uses: ["queue"], moves: { claim: 5, add: 3 }, large: true }),
+    reached: calls("claim", changes),
+    judge: about("claim"),
+  },
+  {
+    id: "tracker.subtask-refusals",
+    sentence: "A subtask is refused exactly when its parent is unknown or terminal, or a cycle would form.",
+    needs: ["subtasks"],
+    kind,
+    generate: histories({ uses: ["subtasks"], moves: { add: 8, unknownId: 1 } }),
+    reached: calls("subtask-refusal"),
+    judge: about("subtask-refusal"),
+  },
+  {
+    id: "tracker.subtask-blocks-parent",
+    sentence: "A subtask blocks a ready parent, inherits nothing from it, and outlives its failure.",
+    needs: ["subtasks"],
+    kind,
+    generate: histories({ uses: ["subtasks"], moves: { add: 4, start: 2, force: 2 } }),
+    reached: moves("subtask"),
+    judge: about("subtask"),
+  },
+  {
+    id: "tracker.parent-follows-subtasks",
+    sentence:
+      "A parent fails with any of its subtasks, and succeeds by itself when all that it waits for has.",
+    needs: ["subtasks"],
+    kind,
+    share: 2,
+    generate: histories({
+      uses: ["subtasks"],
+      moves: { add: 2, start: 3, force: 2, succeed: 3 },
+      large: true,
+    }),
+    reached: moves("parent"),
+    judge: about("parent"),
+  },
+  {
+    id: "tracker.parent-only-fails",
+    sentence: "A change moves a task that has subtasks only to FAILED.",
+    needs: ["subtasks"],
+    kind,
+    share: 0.6,
+    generate: histories({
+      uses: ["subtasks"],
+      moves: { add: 2, start: 4, force: 3, anyChange: 3, fail: 0.5 },
+    }),
+    reached: calls("parent-by-hand"),
+    judge: about("parent-by-hand"),
+  },
+];

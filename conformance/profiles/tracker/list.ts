@@ -1,0 +1,82 @@
+import { DirectedGraph } from "graphology";
+import { bfsFromNode } from "graphology-traversal";
+import { STATUSES, type Status, type Task } from "../../protocol/messages.js";
+
+/** A task, with what the protocol does not show of it. */
+export interface Item extends Task {
+  subtasks: number[];
+  priority: number;
+  failedByHand: boolean;
+}
+
+/** The oracle's list, by id. Neither a list nor an item is ever edited, so a past one stays true. */
+export type List = readonly Item[];
+
+export function find(list: List, id: number | undefined): Item | undefined {
+  const guess = list[(id ?? 0) - 1];
+  return guess?.id === id ? guess : list.find((item) => item.id === id);
+}
+
+export function shown({ id, description, status, depends_on }: Task): Task {
+  return { id, description, status, depends_on };
+}
+
+export function isTerminal({ status }: Task): boolean {
+  return status === "SUCCEEDED" || status === "FAILED";
+}
+
+export function isHigher(status: Status, than: Status): boolean {
+  return STATUSES.indexOf(status) > STATUSES.indexOf(than);
+}
+
+export function prerequisiteIds({ depends_on, subtasks }: Item): number[] {
+  return subtasks.length === 0 ? depends_on : [...depends_on, ...subtasks];
+}
+
+export function prerequisites(list: List, item: Item): Item[] {
+  return prerequisiteIds(item).map((id) => find(list, id) as Item);
+}
+
+/** The task and all that can be reached from it through prerequisites, going on only where `through` holds. */
+export function reach(list: List, from: Item, through: (item: Item) => boolean = () => true): Item[] {
+  const graph = new DirectedGraph();
+  graph.addNode(from.id);
+  for (const item of list.filter(through))
+    for (const id of prerequisiteIds(item)) graph.mergeEdge(item.id, id);
+  const found: Item[] = [];
+  bfsFromNode(graph, from.id, (id) => void found.push(find(list, Number(id)) as Item));
+  return found;
+}
+
+/** The status that a settling rule gives the task, if one applies. */
+function ruling(list: List, item: Item): Status | undefined {
+  const any = (ids: number[], status: Status): boolean => ids.some((id) => find(list, id)?.status === status);
+  const all = (ids: number[], status: Status): boolean =>
+    ids.every((id) => find(list, id)?.status === status);
+  const isParent = item.subtasks.length > 0;
+  if (item.status === "BLOCKED") {
+    if (any(prerequisiteIds(item), "FAILED")) return "FAILED";
+    if (all(prerequisiteIds(item), "SUCCEEDED")) return isParent ? "SUCCEEDED" : "READY_TO_EXECUTE";
+  } else if (item.status === "IN_PROGRESS" && isParent) {
+    if (any(item.subtasks, "FAILED")) return "FAILED";
+    if (all(item.subtasks, "SUCCEEDED")) return "SUCCEEDED";
+  } else if (item.status === "FAILED" && !item.failedByHand && !any(prerequisiteIds(item), "FAILED")) {
+    return "BLOCKED";
+  }
+  return undefined;
+}
+
+/** The list with these items put in or replaced, after the rules have been applied until none does. */
+export function settled(list: List, ...edits: Item[]): List {
+  const next = list.map((item) => edits.find(({ id }) => id === item.id) ?? item);
+  next.push(...edits.filter(({ id }) => id > (list.at(-1)?.id ?? 0)));
+  for (let moved = true; moved; ) {
+    moved = false;
+    next.forEach((item, position) => {
+      const status = ruling(next, item);
+      if (status) next[position] = { ...item, status };
+      moved ||= status !== undefined;
+    });
+  }
+  return next;
+}

@@ -1,0 +1,158 @@
+import { z } from "zod";
+import { eachSimpler, shorter } from "../../graphs/smaller.js";
+import { breakdownOf } from "../../protocol/breakdown.js";
+import { quote } from "../../protocol/excerpt.js";
+import type { Claims } from "../../protocol/hello.js";
+import type { Result, Task } from "../../protocol/messages.js";
+import type { Pending, Session } from "../../protocol/session.js";
+import type { Kind, Mismatch, Trace } from "../../runner/requirement.js";
+import { aligned, type Row } from "../lines.js";
+import { type CallStep, callStep, type History, isSendableHistory } from "./history.js";
+import { type Ledger, settlesForcing } from "./ledger.js";
+import type { Call } from "./oracle.js";
+import { fewerSteps, historyRows } from "./played-history.js";
+import { type HistoryTrace, Player } from "./player.js";
+import { fitsSerialOrder } from "./serial-order.js";
+import { callRow, drawn, sizeOf } from "./wording.js";
+
+/** A race that is lost once may be won next time, so a case that has failed gets several chances to again. */
+const ROUNDS_IN_SHRINKING = 5;
+
+const raceCase = z.object({
+  setup: z.array(callStep),
+  /** The calls of each process, all sent at once. */
+  bursts: z.array(z.array(callStep)).min(2).max(8),
+  rounds: z.int().min(1).max(100).optional(),
+});
+export type Race = z.infer<typeof raceCase>;
+
+export interface RaceTrace extends Trace {
+  setup: HistoryTrace;
+  bursts: { call: Call; answer: Pending<unknown> }[][];
+  tasks?: Task[];
+}
+
+function setupOf({ setup, bursts }: Race): History {
+  return { steps: setup, watch: "end", stored: bursts.length };
+}
+
+/** The calls whose outcome the spec settles in every serial order. */
+function racingCalls(bursts: CallStep[][], ledger: Ledger, claims: Claims): Call[][] {
+  const mayBlock = !settlesForcing(claims) && bursts.flat().some(({ op }) => op === "link" || op === "retry");
+  const isSettled = (call: Call): boolean => {
+    if (call.method === "tracker.change") return !mayBlock || call.params.status === "FAILED";
+    if (call.method !== "tracker.add") return true;
+    // No refusal, since the id that it may use up would be unknown to the other processes.
+    return call.params.parent === undefined && ledger.refusals === 0 && !ledger.foresee(call).reasons;
+  };
+  const namesKnownTasks = (step: CallStep): boolean =>
+    ["task" in step ? step.task : "", "on" in step ? step.on : ""]
+      .flat()
+      .every((ref) => typeof ref === "string");
+  return bursts.map((steps) =>
+    steps
+      .filter(namesKnownTasks)
+      .flatMap((step) => ledger.resolve(step) ?? [])
+      .filter(isSettled),
+  );
+}
+
+/** One process may wait for a lock while the others answer, so a time-out needs all of them to be silent. */
+async function awaitAll(sessions: Session[], bursts: RaceTrace["bursts"]): Promise<void> {
+  const answered = (calls: { answer: Pending<unknown> }[]): number =>
+    calls.filter(({ answer }) => answer.value).length;
+  for (const [process, session] of sessions.entries()) {
+    const calls = bursts[process] ?? [];
+    let before = answered(bursts.flat());
+    while (!(await session.happens(() => answered(calls) === calls.length))) {
+      if (answered(bursts.flat()) === before) await session.timeOut();
+      before = answered(bursts.flat());
+    }
+  }
+}
+
+function noSerialOrder(
+  ledger: Ledger,
+  { bursts }: RaceTrace,
+  tasks: Task[],
+  process: number,
+): Mismatch | undefined {
+  const answers = bursts.map((calls) => calls.map(({ call, answer }) => ({ call, answer: answer.value })));
+  if (fitsSerialOrder(ledger, answers, tasks)) return undefined;
+  if (fitsSerialOrder(ledger, answers)) {
+    const actual = tasks.map(({ id, status }) => `${id} ${status}`).join(", ");
+    return {
+      subject: `the list in process ${process + 1}`,
+      expected: "the outcome of those calls in some order",
+      actual: quote(actual),
+    };
+  }
+  const claimed = answers
+    .flat()
+    .flatMap(({ call, answer }) =>
+      call.method === "tracker.claim" ? ((answer as Result<"tracker.claim">).id ?? []) : [],
+    );
+  const twice = claimed.find((id, at) => claimed.indexOf(id) !== at);
+  const actual = twice === undefined ? "answers that fit none" : `task ${twice} claimed twice`;
+  return { subject: "the racing calls", expected: "answers that fit some serial order", actual };
+}
+
+/** Several processes calling at once on one stored list. */
+export const race: Kind<Race, RaceTrace> = {
+  name: "tracker-race",
+  schema: raceCase,
+  sendable: (data, claims) =>
+    isSendableHistory({ ...setupOf(data), steps: [...data.setup, ...data.bursts.flat()] }, claims),
+
+  async run(data, rig) {
+    const player = new Player(setupOf(data), rig);
+    const setup = await player.play();
+    const trace: RaceTrace = { setup, bursts: [], mismatch: setup.mismatch, breakdown: setup.breakdown };
+    if (trace.mismatch || trace.breakdown) return trace;
+
+    trace.breakdown = await breakdownOf(async () => {
+      const sessions = await Promise.all(data.bursts.map((_, process) => rig.session(process)));
+      trace.bursts = racingCalls(data.bursts, player.ledger, rig.claims).map((calls, process) =>
+        calls.map((call) => ({ call, answer: (sessions[process] as Session).ask(call.method, call.params) })),
+      );
+      await awaitAll(sessions, trace.bursts);
+      for (const [process, session] of sessions.entries()) {
+        if (trace.mismatch) break;
+        trace.tasks = (await session.request("tracker.list", {})).tasks;
+        trace.mismatch = noSerialOrder(player.ledger, trace, trace.tasks, process);
+      }
+    });
+    // The others may still be at work, and would answer into the next case.
+    if (trace.breakdown) await Promise.all(data.bursts.map((_, process) => rig.kill(process)));
+    const { rounds = 1 } = data;
+    return trace.mismatch || trace.breakdown || rounds === 1
+      ? trace
+      : race.run({ ...data, rounds: rounds - 1 }, rig);
+  },
+
+  *smaller({ setup, bursts }) {
+    const rounds = ROUNDS_IN_SHRINKING;
+    for (const fewer of shorter(bursts)) if (fewer.length >= 2) yield { setup, bursts: fewer, rounds };
+    for (const fewer of eachSimpler(bursts, fewerSteps)) yield { setup, bursts: fewer, rounds };
+    for (const fewer of fewerSteps(setup)) yield { setup: fewer, bursts, rounds };
+  },
+
+  exhibit({ setup, bursts, tasks }) {
+    const racing = bursts.flatMap((calls, process) =>
+      calls.map(({ call, answer }): Row => {
+        const [text, said] = callRow(call, answer.value);
+        return [`  process ${process + 1}: ${text}`, said];
+      }),
+    );
+    const before = drawn(setup.exchanges.at(-1)?.after ?? [], tasks);
+    return {
+      size: sizeOf([...setup.exchanges, ...bursts.flat()]),
+      lines: aligned([
+        ...historyRows(setup),
+        ...(racing.length > 0 ? [["then, all at once:"] as Row, ...racing] : []),
+      ]),
+      // No one serial order is the expected one.
+      nodes: before.map((node) => ({ ...node, expected: undefined })),
+    };
+  },
+};

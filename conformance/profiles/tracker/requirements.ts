@@ -1,0 +1,12 @@
+import { type Profile, specimen } from "../../runner/requirement.js";
+import { capabilities } from "./capabilities.js";
+import { core } from "./core.js";
+import { playedHistory } from "./played-history.js";
+import { scale } from "./scale.js";
+import { storage } from "./storage.js";
+
+export const tracker: Profile = {
+  name: "tracker",
+  requirements: [...core, ...capabilities, ...storage, scale],
+  simplest: specimen(playedHistory, { steps: [{ op: "add", name: "a", on: [] }], watch: "calls" }),
+};

@@ -1,0 +1,46 @@
+import { createHash } from "node:crypto";
+import type { Task } from "../../protocol/messages.js";
+import { looksLike, wrongAnswer } from "./deviation.js";
+import type { Ledger } from "./ledger.js";
+import type { Call } from "./oracle.js";
+
+export interface Answered {
+  call: Call;
+  answer: unknown;
+}
+
+/**
+ * Whether the processes' calls can be interleaved, each process keeping its own order, so that the oracle
+ * gives every answer and ends at `tasks`. Time adds no constraint: all were sent before any was answered.
+ */
+export function fitsSerialOrder(start: Ledger, processes: Answered[][], tasks?: Task[]): boolean {
+  const ledger = start.copy();
+  const deadEnds = new Set<string>();
+
+  function search(list: Ledger["list"], done: number[]): boolean {
+    if (processes.every((calls, process) => done[process] === calls.length))
+      return !tasks || looksLike(list, tasks);
+    const key = (): string =>
+      createHash("sha1")
+        .update(JSON.stringify([done, list]))
+        .digest("base64");
+    if (deadEnds.size > 0 && deadEnds.has(key())) return false;
+
+    for (const [process, calls] of processes.entries()) {
+      const position = done[process] as number;
+      const next = calls[position];
+      if (!next) continue;
+      ledger.list = list;
+      const moment = ledger.foresee(next.call);
+      if (!wrongAnswer(moment, next.answer) && search(moment.after, done.with(process, position + 1)))
+        return true;
+    }
+    deadEnds.add(key());
+    return false;
+  }
+
+  return search(
+    start.list,
+    processes.map(() => 0),
+  );
+}

@@ -1,0 +1,166 @@
+import { awkwardIds } from "../graphs/awkward.js";
+import type { Dice } from "../graphs/dice.js";
+import { cyclicGraphs, exhaustiveSize } from "../graphs/exhaustive.js";
+import { type Planter, plantCycle, plantDuplicate, plantRepeats, plantUnknown } from "../graphs/faults.js";
+import { plainName } from "../graphs/shapes.js";
+import { isAcyclic, isCycle, type Structure } from "../graphs/structure.js";
+import { quote } from "../protocol/excerpt.js";
+import type { Node } from "../protocol/messages.js";
+import { type Mismatch, type Requirement, type Scope, specimen } from "../runner/requirement.js";
+import { type NodeCase, type NodeProfile, type NodeTrace, validNodes } from "./node-profile.js";
+
+function trueReasons({ duplicate, unknown, cyclic }: Structure): string[] {
+  return Object.entries({ duplicate: duplicate !== undefined, unknown: unknown !== undefined, cycle: cyclic })
+    .filter(([, holds]) => holds)
+    .map(([reason]) => reason);
+}
+
+/** The judge for a fault that must be refused before anything runs. */
+function mustRefuse(fault: (structure: Structure) => string | false) {
+  return ({ structure, accepted, firstStarted }: NodeTrace): Mismatch | undefined => {
+    const what = fault(structure);
+    if (!what || (!accepted && firstStarted === undefined)) return undefined;
+    const actual = firstStarted === undefined ? "a result" : `a start of ${quote(firstStarted)}`;
+    return { subject: what, expected: "a refusal", actual };
+  };
+}
+
+function idsIn(nodes: Node[]): string[] {
+  return [...new Set([...nodes.map(({ id }) => id), ...nodes.flatMap(({ depends_on }) => depends_on)])];
+}
+
+/** The requirements on ids and on the shape of the graph, which are the same in `order`, `plan` and `graph`. */
+export function validationRequirements<Case extends NodeCase, T extends NodeTrace>(
+  profile: NodeProfile<Case, T>,
+): Requirement<Case, T>[] {
+  const { name, kind, validates, limits, bare, dress, rename } = profile;
+  const early = name === "order" ? "" : " before anything runs";
+
+  const valid = (dice: Dice, scope: Scope): Case =>
+    dress(dice, validNodes(dice, scope, limits), scope.claims);
+  const planted = (plant: Planter) => (dice: Dice, scope: Scope) =>
+    bare(plant(dice, validNodes(dice, scope, limits)));
+  const invalid = (dice: Dice, scope: Scope): Case => {
+    const checked = validates.every((claim) => scope.claims.has(claim));
+    const planters = checked ? [plantCycle, plantDuplicate, plantUnknown] : [plantCycle];
+    const chosen = dice.some(planters, dice.chance(0.7) ? 1 : 2);
+    return bare(chosen.reduce((nodes, plant) => plant(dice, nodes), validNodes(dice, scope, limits)));
+  };
+  const respelt = (data: Case, spellings: (count: number) => string[]): Case => {
+    const ids = idsIn(data.nodes);
+    const fresh = spellings(ids.length);
+    return rename(data, (id) => fresh[ids.indexOf(id)] as string);
+  };
+  const withEdges = (data: Case, nodes: Node[]): Case => ({
+    ...data,
+    nodes: data.nodes.map((node, position) => ({ ...node, depends_on: nodes[position]?.depends_on })),
+  });
+
+  return [
+    {
+      id: `${name}.accepts-valid`,
+      sentence: "A graph with no cycle, duplicate id or unknown dependency is never refused.",
+      kind,
+      generate: valid,
+      reached: ({ structure, nodes }) =>
+        structure.valid && nodes.some(({ depends_on }) => depends_on.length > 1),
+      judge: ({ structure, refusal }) =>
+        structure.valid && refusal
+          ? { subject: "a valid graph", expected: "a result", actual: quote(refusal) }
+          : undefined,
+    },
+    {
+      id: `${name}.refuses-cycles`,
+      sentence: `A cycle of any length, anywhere in the graph, is refused${early}.`,
+      kind,
+      listed: ({ thorough }) => ({
+        exhausts: `every directed graph with a cycle on up to ${exhaustiveSize(thorough)} nodes`,
+        cases: Array.from(cyclicGraphs(exhaustiveSize(thorough)), (nodes) => bare(nodes)),
+      }),
+      generate: planted(plantCycle),
+      onGraph: (dice, nodes) => (isAcyclic(nodes) ? undefined : bare(dice.shuffle(nodes))),
+      reached: ({ structure }) => structure.cyclic,
+      judge: mustRefuse(({ cyclic }) => cyclic && "a cycle"),
+    },
+    {
+      id: `${name}.refuses-duplicates`,
+      sentence: `An id that is used twice is refused${early}.`,
+      needs: validates,
+      kind,
+      generate: planted(plantDuplicate),
+      reached: ({ structure }) => structure.duplicate !== undefined,
+      judge: mustRefuse(({ duplicate }) => duplicate !== undefined && `the duplicate ${quote(duplicate)}`),
+    },
+    {
+      id: `${name}.refuses-unknown`,
+      sentence: `A dependency on an id that is not there is refused${early}.`,
+      needs: validates,
+      kind,
+      generate: planted(plantUnknown),
+      reached: ({ structure }) => structure.unknown !== undefined,
+      judge: mustRefuse(({ unknown }) => unknown !== undefined && `the unknown ${quote(unknown)}`),
+    },
+    {
+      id: `${name}.reason-is-true`,
+      sentence: "The reason in a refusal, if there is one, is true of the input.",
+      kind,
+      generate: invalid,
+      reached: ({ structure }) => !structure.valid,
+      judge({ structure, refusal }) {
+        const reasons = trueReasons(structure);
+        if (structure.valid || !refusal?.reason || reasons.includes(refusal.reason)) return undefined;
+        return {
+          subject: "reason",
+          expected: reasons.map(quote).join(" or "),
+          actual: quote(refusal.reason),
+        };
+      },
+    },
+    {
+      id: `${name}.cycle-is-real`,
+      sentence: "The cycle in a refusal, if there is one, is real and repeats no id.",
+      kind,
+      generate: (dice, scope) => (dice.chance(0.8) ? planted(plantCycle) : invalid)(dice, scope),
+      reached: ({ structure }) => structure.cyclic,
+      judge({ structure, refusal }) {
+        const cycle = refusal?.cycle;
+        if (structure.valid || !cycle || isCycle(cycle, (id, on) => structure.dependsOn(id, on)))
+          return undefined;
+        const real = "distinct ids, each depending on the next and the last on the first";
+        return { subject: "cycle", expected: structure.cyclic ? real : "none", actual: quote(cycle) };
+      },
+    },
+    {
+      id: `${name}.repeats-count-once`,
+      sentence: "A dependency that is listed more than once counts once.",
+      kind,
+      generate(dice, scope) {
+        const data = dice.chance(0.8) ? valid(dice, scope) : planted(plantCycle)(dice, scope);
+        return withEdges(data, plantRepeats(dice, data.nodes));
+      },
+      reached: ({ nodes }) => nodes.some(({ depends_on }) => new Set(depends_on).size < depends_on.length),
+      controls(data) {
+        const once = data.nodes.map(({ id, depends_on }) => ({ id, depends_on: [...new Set(depends_on)] }));
+        return [specimen(kind, withEdges(data, once))];
+      },
+    },
+    {
+      id: `${name}.ids-are-exact`,
+      sentence: "Any non-empty string is an id, and ids are compared exactly.",
+      kind,
+      share: 3,
+      generate(dice, scope) {
+        const small = { ...scope, size: Math.min(scope.size, 6), large: false };
+        const data = (dice.chance(0.7) ? valid : invalid)(dice, small);
+        return respelt(data, (count) => awkwardIds(dice, count, profile.allowsId));
+      },
+      reached: ({ nodes }) => nodes.some(({ id }) => !/^[a-z]$/.test(id)),
+      controls: (data) => [
+        specimen(
+          kind,
+          respelt(data, (count) => Array.from({ length: count }, (_, at) => plainName(at))),
+        ),
+      ],
+    },
+  ];
+}

@@ -1,0 +1,80 @@
+import { roll } from "../graphs/dice.js";
+import { partOf } from "../graphs/part.js";
+import type { Claims } from "../protocol/hello.js";
+import type { Node } from "../protocol/messages.js";
+import type { Requirement, Scope, Specimen } from "./requirement.js";
+
+const LARGEST_ORDINARY_SIZE = 10;
+const LARGE_EVERY = 25;
+const GRAPH_SHARE = 0.03;
+/** How far a short run goes on in search of a first case that reaches the requirement's situation. */
+const CASES_TO_REACH = 300;
+
+export interface SavedCase {
+  requirement: string;
+  specimen: Specimen;
+  /** The command that runs it again. */
+  again: string;
+}
+
+export interface CaseSettings {
+  seed: number;
+  runs: number;
+  thorough: boolean;
+  saved: SavedCase[];
+  graph?: Node[];
+  /** Run the saved cases and no others. */
+  replay?: boolean;
+}
+
+interface Progress {
+  reached: boolean;
+  exhausted?: string;
+}
+
+export function scopeOf(index: number, claims: Claims): Scope {
+  return {
+    claims,
+    size: Math.min(3 + Math.floor(index / 5), LARGEST_ORDINARY_SIZE),
+    large: index % LARGE_EVERY === LARGE_EVERY - 1,
+  };
+}
+
+/**
+ * A requirement's cases: saved, listed, generated, then on the user's graph. Each generated one depends on
+ * the seed, the requirement's id and its own index alone, so `--only` and `--shard` change none of them.
+ */
+export function* casesOf(
+  requirement: Requirement,
+  claims: Claims,
+  { seed, runs, thorough, saved, graph, replay }: CaseSettings,
+  progress: Progress,
+): Generator<{ specimen: Specimen; again?: string }> {
+  const { id, kind, generate, onGraph, share = 1 } = requirement;
+  const own = (data: unknown): { specimen: Specimen } => {
+    if (!kind.sendable(data, claims)) throw new Error(`${id} made a case that the spec leaves open`);
+    return { specimen: { kind, data } };
+  };
+
+  yield* saved.filter(
+    ({ requirement, specimen }) => requirement === id && specimen.kind.sendable(specimen.data, claims),
+  );
+  if (replay) return;
+
+  const listed = requirement.listed?.({ claims, thorough });
+  for (const data of listed?.cases ?? []) yield own(data);
+  progress.exhausted = listed?.exhausts;
+
+  for (
+    let index = 0;
+    generate && (index < runs * share || (!progress.reached && index < CASES_TO_REACH));
+    index++
+  ) {
+    yield own(roll([seed, id, index], (dice) => generate(dice, scopeOf(index, claims))));
+  }
+
+  for (let index = 0; graph && onGraph && index < runs * GRAPH_SHARE; index++) {
+    const data = roll([seed, id, "graph", index], (dice) => onGraph(dice, partOf(dice, graph), claims));
+    if (data !== undefined) yield own(data);
+  }
+}

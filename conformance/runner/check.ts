@@ -1,0 +1,36 @@
+import { z } from "zod";
+import { child } from "../protocol/child.js";
+import type { Implementation } from "../protocol/implementation.js";
+import { twin } from "../protocol/twin.js";
+import { UsageError } from "../usage-error.js";
+import { DEFAULT_TIMEOUT, MAX_TIMEOUT } from "./defaults.js";
+import type { Report } from "./report.js";
+import type { CheckOptions } from "./run-suite.js";
+
+const checkOptions = z.object({
+  seed: z.int().optional(),
+  runs: z.int().min(1).optional(),
+  timeout: z.int().min(1).max(MAX_TIMEOUT).optional(),
+  only: z.array(z.string()).optional(),
+  thorough: z.boolean().optional(),
+});
+
+/**
+ * Runs the suite on an implementation in this process, or on an adapter given as a program and its arguments.
+ * A failed requirement is a row of the report; only bad options or a bad `hello` reject.
+ */
+export async function check(
+  subject: Implementation | readonly string[],
+  options: CheckOptions = {},
+): Promise<Report> {
+  const { data, error } = checkOptions.safeParse(options);
+  if (error) throw new UsageError(`bad options for check:\n${z.prettifyError(error)}`);
+  // Loaded late, so that an adapter which only calls `serve` starts quickly.
+  const { runSuite } = await import("./run-suite.js");
+  const launch = "name" in subject ? twin(subject, data.timeout ?? DEFAULT_TIMEOUT) : child(subject);
+  const report = await runSuite(launch, {
+    ...data,
+    again: (only, seed) => `check(implementation, ${JSON.stringify({ ...data, only, seed })})`,
+  });
+  return JSON.parse(JSON.stringify(report)) as Report;
+}

@@ -1,0 +1,78 @@
+import type { Capability } from "../protocol/capabilities.js";
+import type { Claims } from "../protocol/hello.js";
+import {
+  brokeDown,
+  type Mismatch,
+  type Profile,
+  type Requirement,
+  type Specimen,
+  type Trace,
+  unclaimed,
+} from "./requirement.js";
+import type { Rig } from "./rig.js";
+
+/** One run of one case, and the requirements that it broke. */
+export interface Trial {
+  specimen: Specimen;
+  trace: Trace;
+  broken: Map<Requirement, Mismatch>;
+}
+
+export function timedOut({ trace }: Trial): boolean {
+  return trace.stalled === true || trace.breakdown?.kind === "timeout";
+}
+
+/** Runs the cases of one profile, and decides which requirement each failure breaks. */
+export class Court {
+  /** How many waits have run to the full time-out. */
+  timeouts = 0;
+  readonly disproved = new Set<Capability>();
+  readonly #inForce: Requirement[];
+
+  constructor(
+    readonly profile: Profile,
+    readonly claims: Claims,
+    readonly rig: Rig,
+  ) {
+    this.#inForce = profile.requirements.filter((requirement) => unclaimed(requirement, claims).length === 0);
+  }
+
+  /** `timeout` is for shrinking, which has a budget of its own. */
+  async try(underTest: Requirement, specimen: Specimen, timeout?: number): Promise<Trial> {
+    const trial = await this.#run(underTest, specimen, timeout);
+    const [mismatch] = trial.broken.values();
+    if (!mismatch || !underTest.controls || underTest.judge?.(trial.trace)) return trial;
+    if (specimen.kind !== underTest.kind) return trial;
+
+    for (const control of underTest.controls(specimen.data)) {
+      const controlled = await this.#run(this.profile.requirements[0] ?? underTest, control, timeout);
+      if (controlled.broken.size > 0) return controlled;
+    }
+    const { disproves: _, ...plain } = mismatch;
+    return { ...trial, broken: new Map([[underTest, plain]]) };
+  }
+
+  async #run(underTest: Requirement, specimen: Specimen, timeout?: number): Promise<Trial> {
+    const { kind, data } = specimen;
+    const standing = [...this.claims].filter(
+      (claim) => !this.disproved.has(claim) || underTest.needs?.includes(claim),
+    );
+    this.rig.begin(new Set(standing), (timeout ?? this.rig.timeout) * (kind.patience ?? 1));
+    const trace = await kind.run(data, this.rig);
+    // This also catches a breakdown just after the last reply, which no wait was left to see.
+    const late = await this.rig.sweep();
+    trace.breakdown ??= late;
+
+    const broken = new Map<Requirement, Mismatch>();
+    for (const requirement of this.#inForce) {
+      const mismatch = requirement.kind === kind ? requirement.judge?.(trace) : undefined;
+      if (mismatch) broken.set(requirement, mismatch);
+    }
+    const unowned = trace.mismatch ?? (trace.breakdown && brokeDown("the adapter", trace.breakdown));
+    if (broken.size === 0 && unowned) broken.set(underTest, unowned);
+
+    const trial = { specimen, trace, broken };
+    if (timedOut(trial) && timeout === undefined) this.timeouts++;
+    return trial;
+  }
+}

@@ -1,0 +1,100 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import type { Breakdown } from "../protocol/breakdown.js";
+import { type Claims, greet } from "../protocol/hello.js";
+import { onExit } from "../protocol/on-exit.js";
+import type { Launch } from "../protocol/peer.js";
+import type { Session, Wiretap } from "../protocol/session.js";
+
+/** The processes and folders that cases run on. Processes last from case to case, until one breaks down. */
+export class Rig {
+  /** The claims to hold the implementation to in the present case. */
+  claims: Claims = new Set();
+  /** A wait for when the verdict no longer hangs on it: in shrinking, and in winding up a failed case. */
+  readonly briefTimeout: number;
+  /** How many processes were killed or broke down. */
+  lost = 0;
+
+  readonly #sessions = new Map<number, Session>();
+  #caseTimeout: number;
+  #root: { path: string; remove(): void } | undefined;
+
+  constructor(
+    private readonly launch: Launch,
+    first: Session,
+    readonly timeout: number,
+    private readonly wiretap?: Wiretap,
+  ) {
+    this.#sessions.set(0, first);
+    this.#caseTimeout = timeout;
+    this.briefTimeout = Math.min(timeout, Math.max(200, Math.round(timeout / 10)));
+  }
+
+  begin(claims: Claims, timeout: number): void {
+    this.claims = claims;
+    this.#caseTimeout = timeout;
+  }
+
+  /** The adapter's process with this number, started if need be. Only `shared` needs more than the first. */
+  async session(process = 0): Promise<Session> {
+    const session =
+      this.#sessions.get(process) ?? (await greet(this.launch, this.timeout, this.wiretap)).session;
+    this.#sessions.set(process, session);
+    session.timeout = this.#caseTimeout;
+    return session;
+  }
+
+  async kill(process = 0): Promise<void> {
+    const session = this.#sessions.get(process);
+    this.#sessions.delete(process);
+    this.lost++;
+    await session?.kill();
+  }
+
+  /** Lets a case that has already failed run to `done`, so that the process is fit for the next one. */
+  async windUp(done: () => boolean, process = 0): Promise<void> {
+    const session = this.#sessions.get(process);
+    if (!session) return;
+    session.timeout = this.briefTimeout;
+    if (!(await session.happens(done).catch(() => false))) await this.kill(process);
+  }
+
+  /** Ends a case: drops the processes that broke down, and says how the first of them did. */
+  async sweep(): Promise<Breakdown | undefined> {
+    let first: Breakdown | undefined;
+    for (const [process, session] of this.#sessions) {
+      session.listeners = {};
+      if (!session.breakdown) continue;
+      this.#sessions.delete(process);
+      this.lost++;
+      const breakdown = await session.autopsy();
+      first ??= breakdown;
+    }
+    return first;
+  }
+
+  /** A new empty folder. It stays until `close`, as an adapter may hold it open after its case. */
+  folder(): string {
+    if (!this.#root) {
+      const path = mkdtempSync(join(tmpdir(), "dagcheck-"));
+      this.#root = {
+        path,
+        remove: onExit(() => rmSync(path, { recursive: true, force: true, maxRetries: 5 })),
+      };
+    }
+    return mkdtempSync(join(this.#root.path, "list-"));
+  }
+
+  /** Ends every process, so that the next case meets fresh ones. */
+  async restart(): Promise<void> {
+    const sessions = [...this.#sessions.values()];
+    this.#sessions.clear();
+    await Promise.all(sessions.map((session) => session.close()));
+  }
+
+  async close(): Promise<void> {
+    await this.restart();
+    this.#root?.remove();
+  }
+}
