@@ -1,4 +1,5 @@
 import { countLost } from "./search.js";
+import { failedByCascade } from "./settle.js";
 import type { Store } from "./store.js";
 import { COLUMNS, row, summary } from "./table.js";
 import { State } from "./task.js";
@@ -58,9 +59,10 @@ function byUsefulness(store: Store): number[] {
     return ids;
   };
   const queue = inState(State.Ready).sort((a, b) => store.priority(a) - store.priority(b));
+  const blocked = inState(State.Blocked).filter((id) => !failedByCascade(store, id));
   return queue
     .slice(0, 1)
-    .concat(inState(State.InProgress), inState(State.FailedByHand), queue.slice(1), inState(State.Blocked));
+    .concat(inState(State.InProgress), inState(State.FailedByHand), queue.slice(1), blocked);
 }
 
 function compactRow(store: Store, id: number): string {

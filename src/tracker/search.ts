@@ -1,10 +1,13 @@
 // Questions that are answered by walking the graph. None of them changes the list, and none recurses.
 
+import { failedByCascade } from "./settle.js";
 import type { Store } from "./store.js";
 import { State } from "./task.js";
 
 function* dependents(store: Store, id: number): Generator<number> {
-  for (let edge = store.firstEdge(id); edge !== 0; edge = store.nextEdge(edge)) yield store.dependentAt(edge);
+  for (let edge = store.firstEdge(id), end = store.endOfEdges(id); edge < end; edge++) {
+    yield store.dependentAt(edge);
+  }
 }
 
 /** Searches breadth first, pausing after each edge. Returns the path from a goal back to a start, if any. */
@@ -48,9 +51,8 @@ export function findCauses(store: Store, start: number): number[] {
   const causes: number[] = [];
   const reached = new Set([start]);
   for (const id of reached) {
-    const state = store.state(id);
-    if (state === State.FailedByHand) causes.push(id);
-    if (state !== State.FailedByCascade) continue;
+    if (store.state(id) === State.FailedByHand) causes.push(id);
+    if (!failedByCascade(store, id)) continue;
     for (const prerequisite of store.prerequisites(id)) reached.add(prerequisite);
   }
   return causes.sort((a, b) => a - b);
@@ -61,7 +63,7 @@ export function countLost(store: Store, cause: number): number {
   const reached = new Set([cause]);
   for (const id of reached) {
     for (const dependent of dependents(store, id)) {
-      if (store.state(dependent) === State.FailedByCascade) reached.add(dependent);
+      if (failedByCascade(store, dependent)) reached.add(dependent);
     }
   }
   return reached.size - 1;

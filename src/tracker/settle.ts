@@ -1,39 +1,82 @@
 // The settling rules of spec/tracker.md, driven by events: each walk visits only the edges that leave a
-// task whose state it changed, and keeps the counters at their far ends true.
+// task whose status it changed, and keeps the counters at their far ends true.
+//
+// Rules 1 and 4 together say that a blocked task has failed exactly while a prerequisite has. So a failure
+// by cascade is not stored: it is a blocked task whose count of failures is above 0.
 
 import type { Store } from "./store.js";
-import { isFailed, State } from "./task.js";
-import { Worklist } from "./worklist.js";
+import { markOf, State, stateIn } from "./task.js";
 
-/** Joins a task to a prerequisite and counts it. The caller then settles the task. */
-export function connect(store: Store, id: number, prerequisite: number, isSubtask: boolean): void {
+// V8 folds a module's own constants into its loops, but not imported ones.
+const { Blocked, Ready, InProgress, Succeeded, FailedByHand } = State;
+
+export function failedByCascade(store: Store, id: number): boolean {
+  return store.state(id) === Blocked && store.failures(id) > 0;
+}
+
+export function hasFailed(store: Store, id: number): boolean {
+  return store.state(id) === FailedByHand || failedByCascade(store, id);
+}
+
+export function isTerminal(store: Store, id: number): boolean {
+  return store.state(id) === Succeeded || hasFailed(store, id);
+}
+
+/** Gives a new task its dependencies. Nothing waits for it yet, so nothing else has to settle. */
+export function enter(store: Store, id: number, dependencies: readonly number[]): void {
+  for (const on of dependencies) connect(store, id, on, false);
+  release(store, id);
+}
+
+/** Gives a task that is not terminal one more dependency or subtask, and settles the list. */
+export function addPrerequisite(store: Store, id: number, prerequisite: number, isSubtask: boolean): void {
+  connect(store, id, prerequisite, isSubtask);
+  if (store.state(prerequisite) === Succeeded) return;
+  if (store.state(id) === Ready || hasFailed(store, prerequisite)) store.setState(id, Blocked);
+  if (failedByCascade(store, id)) cascade(store, id, 1);
+}
+
+function connect(store: Store, id: number, prerequisite: number, isSubtask: boolean): void {
   store.addEdge(id, prerequisite, isSubtask);
-  const state = store.state(prerequisite);
-  if (state === State.Succeeded) return;
+  if (store.state(prerequisite) === Succeeded) return;
   if (isSubtask) store.addPendingSubtasks(id, 1);
   else store.addPending(id, 1);
-  if (isFailed(state)) store.addFailures(id, 1);
+  if (hasFailed(store, prerequisite)) store.addFailures(id, 1);
 }
 
-/** Settles the list around a task that has just become blocked or gained a prerequisite. */
-export function settle(store: Store, id: number): void {
-  if (store.state(id) !== State.Blocked) return;
-  if (store.failures(id) > 0) fail(store, id, State.FailedByCascade);
-  else if (release(store, id)) succeed(store, id);
+export function fail(store: Store, id: number): void {
+  store.setState(id, FailedByHand);
+  cascade(store, id, 1);
 }
 
-/** A failure reaches every blocked dependent (rule 1), and a parent that is in progress (rule 3). */
-export function fail(store: Store, root: number, how: State.FailedByHand | State.FailedByCascade): void {
-  store.setState(root, how);
-  const failed = new Worklist();
-  for (let id = root; id !== 0; id = failed.take()) {
-    for (let edge = store.firstEdge(id); edge !== 0; edge = store.nextEdge(edge)) {
+/** Retries a failed task that has no failed prerequisite. */
+export function revive(store: Store, id: number): void {
+  store.setState(id, Blocked);
+  cascade(store, id, -1);
+  // Each other task that is revived waits for this one, so only this one can move on.
+  if (release(store, id)) succeed(store, id);
+}
+
+/**
+ * Spreads a failure (`delta` 1) or its undoing (-1). It goes on through each blocked task that gains its
+ * first failed prerequisite (rule 1) or loses its last (rule 4).
+ */
+function cascade(store: Store, root: number, delta: 1 | -1): void {
+  const turningPoint = markOf(Blocked, delta === 1 ? 1 : 0);
+  const queue = store.queue();
+  queue[0] = root;
+  for (let taken = 0, added = 1; taken < added; taken++) {
+    const id = queue[taken] as number;
+    for (let edge = store.firstEdge(id), end = store.endOfEdges(id); edge < end; edge++) {
       const dependent = store.dependentAt(edge);
-      store.addFailures(dependent, 1);
-      const state = store.state(dependent);
-      if (state === State.Blocked || (state === State.InProgress && store.leadsToParent(edge))) {
-        store.setState(dependent, State.FailedByCascade);
-        failed.add(dependent);
+      const mark = store.addFailures(dependent, delta);
+      // Always written but not always kept: an `if` here is mispredicted so often that it doubles the time.
+      queue[added] = dependent;
+      added += +(mark === turningPoint);
+      // A parent in progress fails with its subtask (rule 3).
+      if (stateIn(mark) === InProgress && store.leadsToParent(edge)) {
+        store.setState(dependent, Blocked);
+        added++;
       }
     }
   }
@@ -41,16 +84,18 @@ export function fail(store: Store, root: number, how: State.FailedByHand | State
 
 /** A success releases the direct dependents, and goes further only through a parent that it completes. */
 export function succeed(store: Store, root: number): void {
-  store.setState(root, State.Succeeded);
-  const succeeded = new Worklist();
-  for (let id = root; id !== 0; id = succeeded.take()) {
-    for (let edge = store.firstEdge(id); edge !== 0; edge = store.nextEdge(edge)) {
+  store.setState(root, Succeeded);
+  const queue = store.queue();
+  queue[0] = root;
+  for (let taken = 0, added = 1; taken < added; taken++) {
+    const id = queue[taken] as number;
+    for (let edge = store.firstEdge(id), end = store.endOfEdges(id); edge < end; edge++) {
       const dependent = store.dependentAt(edge);
       if (store.leadsToParent(edge)) store.addPendingSubtasks(dependent, -1);
       else store.addPending(dependent, -1);
       if (release(store, dependent)) {
-        store.setState(dependent, State.Succeeded);
-        succeeded.add(dependent);
+        store.setState(dependent, Succeeded);
+        queue[added++] = dependent;
       }
     }
   }
@@ -61,29 +106,10 @@ export function succeed(store: Store, root: number): void {
  * which is to succeed instead: once it is in progress, only its subtasks count (rule 3).
  */
 function release(store: Store, id: number): boolean {
-  if (store.pendingSubtasks(id) > 0) return false;
   const state = store.state(id);
-  if (state === State.InProgress) return store.hasSubtasks(id);
-  if (state !== State.Blocked || store.pending(id) > 0) return false;
-  if (store.hasSubtasks(id)) return true;
-  store.setState(id, State.Ready);
+  const isFree = state === Blocked ? store.pending(id) === 0 : state === InProgress;
+  if (!isFree) return false;
+  if (store.hasSubtasks(id)) return store.pendingSubtasks(id) === 0;
+  if (state === Blocked) store.setState(id, Ready);
   return false;
-}
-
-/** Blocks a failed task again, and with it each cascade failure left without a failed prerequisite (rule 4). */
-export function revive(store: Store, root: number): void {
-  store.setState(root, State.Blocked);
-  const revived = new Worklist();
-  for (let id = root; id !== 0; id = revived.take()) {
-    for (let edge = store.firstEdge(id); edge !== 0; edge = store.nextEdge(edge)) {
-      const dependent = store.dependentAt(edge);
-      store.addFailures(dependent, -1);
-      if (store.state(dependent) === State.FailedByCascade && store.failures(dependent) === 0) {
-        store.setState(dependent, State.Blocked);
-        revived.add(dependent);
-      }
-    }
-  }
-  // Each of the others waits for a task that was revived, so only the root can move on.
-  settle(store, root);
 }

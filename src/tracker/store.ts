@@ -29,7 +29,8 @@ export interface Store {
   addPendingSubtasks(id: number, delta: number): void;
   /** How many of the task's edges lead to a failed prerequisite. */
   failures(id: number): number;
-  addFailures(id: number, delta: number): void;
+  /** Returns the task's new mark: see `markOf`. */
+  addFailures(id: number, delta: number): number;
 
   /** Makes `prerequisite` a dependency of `id`, or one of its subtasks. It can be both, by two edges. */
   addEdge(id: number, prerequisite: number, isSubtask: boolean): void;
@@ -38,9 +39,12 @@ export interface Store {
   /** The task's dependencies and subtasks. */
   prerequisites(id: number): number[];
 
-  /** A cursor over the edges from a task to those that wait for it, so that a cascade allocates nothing. */
+  /** The edges from a task to those that wait for it are numbered from here, so a walk allocates nothing. */
   firstEdge(id: number): number;
-  nextEdge(edge: number): number;
+  /** One past the last of them. */
+  endOfEdges(id: number): number;
   dependentAt(edge: number): number;
   leadsToParent(edge: number): boolean;
+  /** Room for one walk at a time to list every task, and one more. */
+  queue(): Int32Array;
 }

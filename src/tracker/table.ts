@@ -13,7 +13,7 @@ export function renderTable(store: Store): string {
 export function summary(store: Store): string {
   const size = store.size();
   const counts = { BLOCKED: 0, READY_TO_EXECUTE: 0, IN_PROGRESS: 0, SUCCEEDED: 0, FAILED: 0 };
-  for (let id = 1; id <= size; id++) counts[statusOf(store.state(id))]++;
+  for (let id = 1; id <= size; id++) counts[statusOf(store.state(id), store.failures(id))]++;
   const present = STATUSES.filter((status) => counts[status] > 0);
   return `# tasks=${size}${present.map((status) => ` ${status}=${counts[status]}`).join("")}`;
 }

@@ -15,37 +15,41 @@ export interface Task {
   parent?: number;
 }
 
-/** A status as it is stored. A failure is one of two states, since only a cascade is undone by a retry. */
+/** A status as it is stored. A task that has failed by cascade is stored as `Blocked`: see settle.ts. */
 export enum State {
   Blocked = 1,
   Ready = 2,
   InProgress = 3,
   Succeeded = 4,
   FailedByHand = 5,
-  FailedByCascade = 6,
 }
 
-export function statusOf(state: State): TaskStatus {
-  return STATUSES[Math.min(state, State.FailedByHand) - 1] as TaskStatus;
+/** A task's state and its count of failures as one integer, so that a cascade updates both in one step. */
+export function markOf(state: State, failures: number): number {
+  return state | (failures << 3);
 }
 
-export function isTerminal(state: State): boolean {
-  return state >= State.Succeeded;
+export function stateIn(mark: number): State {
+  return mark & 7;
 }
 
-export function isFailed(state: State): boolean {
-  return state >= State.FailedByHand;
+export function failuresIn(mark: number): number {
+  return mark >> 3;
+}
+
+export function statusOf(state: State, failures: number): TaskStatus {
+  return state === State.Blocked && failures > 0 ? "FAILED" : (STATUSES[state - 1] as TaskStatus);
 }
 
 export function toTask(
   id: number,
   description: string,
-  state: State,
+  status: TaskStatus,
   dependsOn: number[],
   priority: number,
   parent: number,
 ): Task {
-  const task: Task = { id, description, status: statusOf(state), dependsOn };
+  const task: Task = { id, description, status, dependsOn };
   if (priority !== 0) task.priority = priority;
   if (parent !== 0) task.parent = parent;
   return task;

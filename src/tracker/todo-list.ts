@@ -3,10 +3,10 @@ import { ArrayStore } from "./arrays/array-store.js";
 import { type CompactViewOptions, renderCompactView } from "./compact-view.js";
 import { TaskRefusedError } from "./errors.js";
 import { findCauses, findPath } from "./search.js";
-import { connect, fail, revive, settle, succeed } from "./settle.js";
+import { addPrerequisite, enter, fail, hasFailed, isTerminal, revive, succeed } from "./settle.js";
 import type { Store } from "./store.js";
 import { renderTable } from "./table.js";
-import { isFailed, isTerminal, STATUSES, State, type Task, type TaskStatus } from "./task.js";
+import { STATUSES, State, type Task, type TaskStatus } from "./task.js";
 
 export interface TodoListOptions {
   /** Whether `changeTaskStatus` refuses to move a blocked task anywhere but to `FAILED`. Default: false. */
@@ -48,9 +48,8 @@ export class TodoList {
       if (parent !== undefined) this.#checkParent(parent, dependencies);
 
       const id = store.append(description, priority, parent ?? 0);
-      for (const on of dependencies) connect(store, id, on, false);
-      if (parent !== undefined) this.#addPrerequisite(parent, id, true);
-      settle(store, id);
+      enter(store, id, dependencies);
+      if (parent !== undefined) addPrerequisite(store, parent, id, true);
       return store.task(id);
     });
   }
@@ -74,8 +73,8 @@ export class TodoList {
     return store.write(() => {
       if (!this.#has(id)) return false;
       const from = store.state(id);
-      if (isTerminal(from) || to <= from) return false;
-      if (to === State.FailedByHand) fail(store, id, to);
+      if (isTerminal(store, id) || to <= from) return false;
+      if (to === State.FailedByHand) fail(store, id);
       else if (store.hasSubtasks(id) || (this.#strict && from === State.Blocked)) return false;
       else if (to === State.Succeeded) succeed(store, id);
       else store.setState(id, to);
@@ -87,7 +86,7 @@ export class TodoList {
   retryTask(id: number): boolean {
     const store = this.#store;
     return store.write(() => {
-      if (!this.#has(id) || !isFailed(store.state(id)) || store.failures(id) > 0) return false;
+      if (!this.#has(id) || !hasFailed(store, id) || store.failures(id) > 0) return false;
       revive(store, id);
       return true;
     });
@@ -102,12 +101,11 @@ export class TodoList {
   addDependency(id: number, on: number): { changed: boolean; cycle?: number[] } {
     const store = this.#store;
     return store.write(() => {
-      if (!this.#has(id) || !this.#has(on) || store.state(id) > State.Ready || store.hasDependency(id, on)) {
-        return { changed: false };
-      }
+      const isWaiting = this.#has(id) && store.state(id) <= State.Ready && !hasFailed(store, id);
+      if (!isWaiting || !this.#has(on) || store.hasDependency(id, on)) return { changed: false };
       const path = findPath(store, [on], id);
       if (path) return { changed: false, cycle: [id, ...path.slice(0, -1)] };
-      this.#addPrerequisite(id, on, false);
+      addPrerequisite(store, id, on, false);
       return { changed: true };
     });
   }
@@ -153,7 +151,7 @@ export class TodoList {
 
   #checkParent(parent: number, dependencies: readonly number[]): void {
     if (!this.#has(parent)) throw unknown("parent", parent);
-    if (isTerminal(this.#store.state(parent))) {
+    if (isTerminal(this.#store, parent)) {
       throw new TaskRefusedError("terminal", `task ${parent} has finished, so it cannot take a subtask`);
     }
     const path = findPath(this.#store, dependencies, parent);
@@ -161,15 +159,6 @@ export class TodoList {
       const cycle = [parent, "the subtask", ...path].join(" → ");
       throw new TaskRefusedError("cycle", `task ${parent} would wait for itself: ${cycle}`);
     }
-  }
-
-  #addPrerequisite(id: number, prerequisite: number, isSubtask: boolean): void {
-    const store = this.#store;
-    connect(store, id, prerequisite, isSubtask);
-    if (store.state(id) === State.Ready && store.state(prerequisite) !== State.Succeeded) {
-      store.setState(id, State.Blocked);
-    }
-    settle(store, id);
   }
 }
 

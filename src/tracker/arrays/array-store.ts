@@ -1,32 +1,26 @@
 import type { Store } from "../store.js";
-import { State, type Task, toTask } from "../task.js";
+import { failuresIn, markOf, State, stateIn, statusOf, type Task, toTask } from "../task.js";
 import { grow, LazyColumn } from "./grow.js";
 import { ReadyHeap } from "./ready-heap.js";
+import { Slices } from "./slices.js";
 
-/**
- * A list in memory, as one typed array a field. Each edge is on two linked lists: its prerequisite's
- * dependents, oldest first, and its dependent's prerequisites, newest first. Index 0 ends a list.
- */
+/** An edge as one of its ends lists it: the id at the other end, and in the lowest bit whether it is a subtask's. */
+function edgeTo(id: number, isSubtask: boolean): number {
+  return (id << 1) | +isSubtask;
+}
+
+/** A list in memory, as one typed array a field. */
 export class ArrayStore implements Store {
   readonly #descriptions: string[] = [""];
-  #states = new Uint8Array(16);
-  #pending = new Int32Array(16);
-  #failures = new Int32Array(16);
-  #firstOut = new Int32Array(16);
-  #lastOut = new Int32Array(16);
-  #lastIn = new Int32Array(16);
-  readonly #priorities = new LazyColumn(new Float64Array(0));
-  readonly #parents = new LazyColumn(new Int32Array(0));
-  readonly #pendingSubtasks = new LazyColumn(new Int32Array(0));
-  readonly #hasSubtasks = new LazyColumn(new Uint8Array(0));
-  readonly #ready = new ReadyHeap(this.#priorities);
-
-  #edges = 0;
-  #dependents = new Int32Array(16);
-  #nextOut = new Int32Array(16);
-  /** Negated for a subtask. */
-  #prerequisites = new Int32Array(16);
-  #previousIn = new Int32Array(16);
+  #marks = new Int32Array(0);
+  #pending = new Int32Array(0);
+  #queue = new Int32Array(0);
+  readonly #dependents = new Slices();
+  readonly #prerequisites = new Slices();
+  readonly #parents = new LazyColumn();
+  readonly #subtasks = new LazyColumn();
+  readonly #pendingSubtasks = new LazyColumn();
+  readonly #ready = new ReadyHeap();
 
   read<T>(call: () => T): T {
     return call();
@@ -44,31 +38,38 @@ export class ArrayStore implements Store {
 
   append(description: string, priority: number, parent: number): number {
     const id = this.#descriptions.length;
-    if (id === this.#states.length) this.#growTasks(id);
+    if (id >= this.#marks.length) this.#growTo(id);
     this.#descriptions.push(description);
-    this.#states[id] = State.Blocked;
-    if (priority !== 0) this.#priorities.set(id, priority);
+    this.#marks[id] = markOf(State.Blocked, 0);
+    // Touched now, so that no cascade waits for the system to map a page.
+    this.#queue[id] = 0;
+    if (priority !== 0) this.#ready.setPriority(id, priority);
     if (parent !== 0) this.#parents.set(id, parent);
     return id;
   }
 
   task(id: number): Task {
-    const dependsOn = this.#dependencies(id);
+    const edges = this.#prerequisites;
+    const dependsOn = new Array<number>(edges.length(id) - this.#subtasks.get(id));
+    for (let place = edges.start(id), count = 0; count < dependsOn.length; place++) {
+      if ((edges.at(place) & 1) === 0) dependsOn[count++] = edges.at(place) >> 1;
+    }
     const description = this.#descriptions[id] as string;
-    return toTask(id, description, this.state(id), dependsOn, this.priority(id), this.#parents.get(id));
+    const status = statusOf(this.state(id), this.failures(id));
+    return toTask(id, description, status, dependsOn, this.priority(id), this.#parents.get(id));
   }
 
   priority(id: number): number {
-    return this.#priorities.get(id);
+    return this.#ready.priority(id);
   }
 
   state(id: number): State {
-    return this.#states[id] as State;
+    return stateIn(this.#marks[id] as number);
   }
 
   setState(id: number, state: State): void {
-    const wasReady = this.#states[id] === State.Ready;
-    this.#states[id] = state;
+    const wasReady = this.state(id) === State.Ready;
+    this.#marks[id] = markOf(state, this.failures(id));
     if (wasReady) this.#ready.remove(id);
     if (state === State.Ready) this.#ready.add(id);
   }
@@ -94,89 +95,62 @@ export class ArrayStore implements Store {
   }
 
   failures(id: number): number {
-    return this.#failures[id] as number;
+    return failuresIn(this.#marks[id] as number);
   }
 
-  addFailures(id: number, delta: number): void {
-    this.#failures[id] = this.failures(id) + delta;
+  addFailures(id: number, delta: number): number {
+    const marks = this.#marks;
+    const mark = ((marks[id] as number) + (delta << 3)) | 0;
+    marks[id] = mark;
+    return mark;
   }
 
   addEdge(id: number, prerequisite: number, isSubtask: boolean): void {
-    const edge = ++this.#edges;
-    if (edge === this.#dependents.length) this.#growEdges(edge);
-    if (isSubtask) this.#hasSubtasks.set(id, 1);
-
-    const last = this.#lastOut[prerequisite] as number;
-    if (last === 0) this.#firstOut[prerequisite] = edge;
-    else this.#nextOut[last] = edge;
-    this.#lastOut[prerequisite] = edge;
-    this.#dependents[edge] = id;
-
-    this.#previousIn[edge] = this.#lastIn[id] as number;
-    this.#lastIn[id] = edge;
-    this.#prerequisites[edge] = isSubtask ? -prerequisite : prerequisite;
+    this.#dependents.push(prerequisite, edgeTo(id, isSubtask));
+    this.#prerequisites.push(id, edgeTo(prerequisite, isSubtask));
+    if (isSubtask) this.#subtasks.set(id, this.#subtasks.get(id) + 1);
   }
 
-  // Such an edge would be on both lists, so the shorter one decides.
   hasDependency(id: number, on: number): boolean {
-    let into = this.#lastIn[id] as number;
-    for (let out = this.firstEdge(on); out !== 0 && into !== 0; out = this.nextEdge(out)) {
-      if (this.#prerequisites[into] === on) return true;
-      if (this.dependentAt(out) === id && !this.leadsToParent(out)) return true;
-      into = this.#previousIn[into] as number;
-    }
-    return false;
+    return this.#prerequisites.length(id) < this.#dependents.length(on)
+      ? this.#prerequisites.includes(id, edgeTo(on, false))
+      : this.#dependents.includes(on, edgeTo(id, false));
   }
 
   hasSubtasks(id: number): boolean {
-    return this.#hasSubtasks.get(id) === 1;
+    return this.#subtasks.get(id) > 0;
   }
 
   prerequisites(id: number): number[] {
-    const ids: number[] = [];
-    for (let edge = this.#lastIn[id] as number; edge !== 0; edge = this.#previousIn[edge] as number) {
-      ids.push(Math.abs(this.#prerequisites[edge] as number));
-    }
-    return ids;
-  }
-
-  #dependencies(id: number): number[] {
-    const ids: number[] = [];
-    for (let edge = this.#lastIn[id] as number; edge !== 0; edge = this.#previousIn[edge] as number) {
-      if (!this.leadsToParent(edge)) ids.push(this.#prerequisites[edge] as number);
-    }
-    return ids.reverse();
+    const edges = this.#prerequisites;
+    return Array.from({ length: edges.length(id) }, (_, index) => edges.at(edges.start(id) + index) >> 1);
   }
 
   firstEdge(id: number): number {
-    return this.#firstOut[id] as number;
+    return this.#dependents.start(id);
   }
 
-  nextEdge(edge: number): number {
-    return this.#nextOut[edge] as number;
+  endOfEdges(id: number): number {
+    return this.#dependents.end(id);
   }
 
   dependentAt(edge: number): number {
-    return this.#dependents[edge] as number;
+    return this.#dependents.at(edge) >> 1;
   }
 
   leadsToParent(edge: number): boolean {
-    return (this.#prerequisites[edge] as number) < 0;
+    return (this.#dependents.at(edge) & 1) === 1;
   }
 
-  #growTasks(id: number): void {
-    this.#states = grow(this.#states, id);
+  queue(): Int32Array {
+    return this.#queue;
+  }
+
+  #growTo(id: number): void {
+    this.#marks = grow(this.#marks, id);
     this.#pending = grow(this.#pending, id);
-    this.#failures = grow(this.#failures, id);
-    this.#firstOut = grow(this.#firstOut, id);
-    this.#lastOut = grow(this.#lastOut, id);
-    this.#lastIn = grow(this.#lastIn, id);
-  }
-
-  #growEdges(edge: number): void {
-    this.#dependents = grow(this.#dependents, edge);
-    this.#nextOut = grow(this.#nextOut, edge);
-    this.#prerequisites = grow(this.#prerequisites, edge);
-    this.#previousIn = grow(this.#previousIn, edge);
+    this.#queue = grow(this.#queue, id);
+    this.#dependents.growTo(id);
+    this.#prerequisites.growTo(id);
   }
 }

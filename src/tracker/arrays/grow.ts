@@ -1,22 +1,20 @@
-type Numbers = Uint8Array | Int32Array | Float64Array;
-
 /** A copy of `array` with room for `index` and half as much again. */
-export function grow<T extends Numbers>(array: T, index: number): T {
-  const grown = new (array.constructor as new (length: number) => T)(Math.ceil(1.5 * index));
+export function grow<T extends Int32Array | Float64Array>(array: T, index: number): T {
+  const grown = new (array.constructor as new (length: number) => T)(index + (index >> 1) + 16);
   grown.set(array);
   return grown;
 }
 
-/** A number for each id, 0 until it is set. A feature that a list does not use takes no room in it. */
-export class LazyColumn<T extends Numbers> {
-  constructor(private values: T) {}
+/** An integer for each id, 0 until it is set. A feature that a list does not use takes no room in it. */
+export class LazyColumn {
+  #values = new Int32Array(0);
 
   get(id: number): number {
-    return id < this.values.length ? (this.values[id] as number) : 0;
+    return id < this.#values.length ? (this.#values[id] as number) : 0;
   }
 
   set(id: number, value: number): void {
-    if (id >= this.values.length) this.values = grow(this.values, id);
-    this.values[id] = value;
+    if (id >= this.#values.length) this.#values = grow(this.#values, id);
+    this.#values[id] = value;
   }
 }

@@ -1,15 +1,21 @@
-import { LazyColumn } from "./grow.js";
+import { grow, LazyColumn } from "./grow.js";
 
 /** A binary heap of ids by (priority, id). It knows where each id is, so any can leave in O(log n). */
 export class ReadyHeap {
   /** From place 1, so that the children of place p are 2p and 2p + 1. */
-  readonly #idAt = new LazyColumn(new Int32Array(0));
-  readonly #placeOf = new LazyColumn(new Int32Array(0));
-  readonly #priorities: LazyColumn<Float64Array>;
+  readonly #idAt = new LazyColumn();
+  readonly #placeOf = new LazyColumn();
+  #priorities = new Float64Array(0);
   #size = 0;
 
-  constructor(priorities: LazyColumn<Float64Array>) {
-    this.#priorities = priorities;
+  priority(id: number): number {
+    return id < this.#priorities.length ? (this.#priorities[id] as number) : 0;
+  }
+
+  /** For an id that is not in the heap yet. */
+  setPriority(id: number, priority: number): void {
+    if (id >= this.#priorities.length) this.#priorities = grow(this.#priorities, id);
+    this.#priorities[id] = priority;
   }
 
   first(): number {
@@ -46,6 +52,6 @@ export class ReadyHeap {
   }
 
   #precedes(a: number, b: number): boolean {
-    return (this.#priorities.get(a) - this.#priorities.get(b) || a - b) < 0;
+    return (this.priority(a) - this.priority(b) || a - b) < 0;
   }
 }

@@ -7,7 +7,7 @@ export const FORMAT_VERSION = 1;
 export const SCHEMA = `
 CREATE TABLE list.tasks (
   id INTEGER PRIMARY KEY,
-  state INTEGER NOT NULL CHECK (state BETWEEN 1 AND 6),
+  state INTEGER NOT NULL CHECK (state BETWEEN 1 AND 5),
   priority INTEGER NOT NULL,
   parent INTEGER NOT NULL CHECK (parent BETWEEN 0 AND id - 1),
   has_subtasks INTEGER NOT NULL CHECK (has_subtasks IN (0, 1)),

@@ -1,5 +1,5 @@
 import type { Store } from "../store.js";
-import { State, type Task, toTask } from "../task.js";
+import { markOf, State, statusOf, type Task, toTask } from "../task.js";
 import { type Connection, storageError } from "./connection.js";
 import { openFile } from "./open-file.js";
 
@@ -15,8 +15,10 @@ export class SqliteStore implements Store {
   readonly #connection: Connection;
   readonly #rows = new Map<number, Row>();
   readonly #changed = new Set<number>();
-  /** What the edge cursor indexes: runs of dependents, each ended by 0, with a parent negated. */
-  #dependents = [0];
+  /** What edges are numbered in: the dependents of each task that was asked about, with a parent negated. */
+  #dependents: number[] = [];
+  readonly #edges = new Map<number, [first: number, end: number]>();
+  #queue = new Int32Array(0);
 
   static async open(file: string, busyTimeout: number): Promise<SqliteStore> {
     return new SqliteStore(await openFile(file, busyTimeout));
@@ -53,16 +55,15 @@ export class SqliteStore implements Store {
   }
 
   task(id: number): Task {
-    const [state, description, dependsOn, priority, parent] = this.#select<
-      [State, string, string, number, number]
-    >(
-      `state, description, (
-        SELECT json_group_array(prerequisite ORDER BY position) FROM edges WHERE dependent = id AND NOT is_subtask
-      ), priority, parent`,
+    const columns = `description, priority, parent, (
+      SELECT json_group_array(prerequisite ORDER BY position) FROM edges WHERE dependent = id AND NOT is_subtask
+    )`;
+    const [description, priority, parent, dependsOn] = this.#select<[string, number, number, string]>(
+      columns,
       id,
     );
-    const current = this.#rows.get(id)?.[0] ?? state;
-    return toTask(id, this.#decode(description, id), current, JSON.parse(dependsOn), priority, parent);
+    const status = statusOf(this.state(id), this.failures(id));
+    return toTask(id, this.#decode(description, id), status, JSON.parse(dependsOn), priority, parent);
   }
 
   priority(id: number): number {
@@ -103,8 +104,9 @@ export class SqliteStore implements Store {
     return this.#row(id)[3];
   }
 
-  addFailures(id: number, delta: number): void {
+  addFailures(id: number, delta: number): number {
     this.#edit(id)[3] += delta;
+    return markOf(this.state(id), this.failures(id));
   }
 
   addEdge(id: number, prerequisite: number, isSubtask: boolean): void {
@@ -115,6 +117,7 @@ export class SqliteStore implements Store {
       id,
       Number(isSubtask),
     );
+    this.#edges.delete(prerequisite);
     if (isSubtask) this.#edit(id)[4] = 1;
   }
 
@@ -132,16 +135,11 @@ export class SqliteStore implements Store {
   }
 
   firstEdge(id: number): number {
-    const first = this.#dependents.length;
-    for (const dependent of this.#ids("iif(is_subtask, -dependent, dependent)", "prerequisite", id)) {
-      this.#dependents.push(dependent);
-    }
-    this.#dependents.push(0);
-    return this.nextEdge(first - 1);
+    return this.#edgesOf(id)[0];
   }
 
-  nextEdge(edge: number): number {
-    return this.#dependents[edge + 1] === 0 ? 0 : edge + 1;
+  endOfEdges(id: number): number {
+    return this.#edgesOf(id)[1];
   }
 
   dependentAt(edge: number): number {
@@ -150,6 +148,12 @@ export class SqliteStore implements Store {
 
   leadsToParent(edge: number): boolean {
     return (this.#dependents[edge] as number) < 0;
+  }
+
+  queue(): Int32Array {
+    const size = this.size();
+    if (size >= this.#queue.length) this.#queue = new Int32Array(2 * size);
+    return this.#queue;
   }
 
   #transaction<T>(kind: "read" | "write", call: () => T): T {
@@ -162,7 +166,8 @@ export class SqliteStore implements Store {
       } finally {
         this.#rows.clear();
         this.#changed.clear();
-        this.#dependents = [0];
+        this.#edges.clear();
+        this.#dependents = [];
       }
     });
   }
@@ -175,6 +180,16 @@ export class SqliteStore implements Store {
   #edit(id: number): Row {
     this.#changed.add(id);
     return this.#row(id);
+  }
+
+  #edgesOf(id: number): [first: number, end: number] {
+    if (!this.#edges.has(id)) {
+      const first = this.#dependents.length;
+      const dependents = this.#ids("iif(is_subtask, -dependent, dependent)", "prerequisite", id);
+      for (const dependent of dependents) this.#dependents.push(dependent);
+      this.#edges.set(id, [first, this.#dependents.length]);
+    }
+    return this.#edges.get(id) as [number, number];
   }
 
   #select<Columns extends (number | string)[]>(columns: string, id: number): Columns {
