@@ -3,6 +3,7 @@ import { Command, CommanderError } from "commander";
 import { visible } from "../conformance/reporters/visible.js";
 import { UsageError } from "../conformance/usage-error.js";
 import { VERSION } from "../conformance/version.js";
+import { registerBench } from "./bench.js";
 import { registerCheck } from "./check.js";
 import { registerInit } from "./init.js";
 import { registerInspect } from "./inspect.js";
@@ -23,6 +24,7 @@ registerInit(program);
 registerReplay(program);
 registerMerge(program);
 registerInspect(program);
+registerBench(program);
 registerRun(program);
 registerServe(program);
 

@@ -1,0 +1,51 @@
+import { expect, test } from "vitest";
+import { judgeGrowth } from "./growth.js";
+import { SIZES } from "./names.js";
+import { isResolved } from "./results.js";
+import { summarise } from "./summarise.js";
+
+const timed = (times, size = 1000, roundTrips?) =>
+  summarise(
+    size,
+    size,
+    times.map((time) => ({ time, roundTrips })),
+  );
+const curve = (cost, roundTrip = 0, sizes = SIZES) =>
+  sizes.map((size) =>
+    timed(Array(3).fill(cost(size) + roundTrip), size, roundTrip ? [roundTrip] : undefined),
+  );
+
+test("a point is the median and quartiles of its trials, less the round trip", () => {
+  expect(timed([900, 5100, 700, 600, 800], 1000, [90, 100, 110])).toMatchObject({
+    samples: [800, 5000, 600, 500, 700],
+    median: 700,
+    spread: [600, 800],
+  });
+});
+
+test("a time within the round trip's own noise is below resolution", () => {
+  expect(isResolved(timed([1400], 1000, [1000]))).toBe(false);
+  expect(isResolved(timed([2000], 1000, [1000]))).toBe(true);
+  expect(isResolved(timed([2000], 1000, [500, 600, 1000, 1400, 1500]))).toBe(false);
+});
+
+test.each([
+  ["linear", 1, curve((n) => 50 * n), 1, "meets"],
+  ["quadratic", 1, curve((n) => n * n), 2, "exceeds"],
+  ["linear but for the caches", 1, curve((n) => n ** 1.6), 1.6, "unclear"],
+  ["flat", 0, curve(() => 5000), 0, "meets"],
+  ["a rescan", 0, curve((n) => 50 * n), 1, "exceeds"],
+  ["flat, under the round trip", 0, curve(() => 10, 1e6), null, "meets"],
+  ["a rescan that shows only at the end", 0, curve((n) => 5 * n, 1e6), null, "exceeds"],
+  ["linear, under the round trip", 1, curve((n) => n / 100, 1e6), null, "unclear"],
+  ["measured at two close sizes", 1, curve((n) => n * n, 0, [1000, 3000]), null, "unclear"],
+  ["measured at two distant sizes", 1, curve((n) => n, 0, [1000, 1e6]), 1, "meets"],
+  ["not measured", 1, [], null, "unclear"],
+])("a cost that is %s", (_, stated, points, exponent, verdict) => {
+  expect(judgeGrowth(points, stated)).toEqual({ exponent, verdict });
+});
+
+test("a stall in most trials of the largest size blames nobody", () => {
+  const points = [timed([5000], 1000), timed([5000], 3000), timed([6000, 4e6, 5e6], 10_000)];
+  expect(judgeGrowth(points, 0).verdict).toBe("unclear");
+});

@@ -1,0 +1,69 @@
+// The process behind `inProcess`. It takes the name of a list as its argument, and orders over IPC.
+
+import type { List } from "../baselines/list.js";
+import type { Case } from "../workloads/case.js";
+import type { Trial } from "./subject.js";
+import { timeList } from "./time-list.js";
+
+const LISTS = {
+  reference: async () => (await import("../../src/index.js")).TodoList,
+  "brute-force": async () => (await import("../baselines/brute-force.js")).BruteForceList,
+  map: async () => (await import("../baselines/map.js")).MapList,
+  graphology: async () => (await import("../baselines/graphology.js")).GraphologyList,
+};
+
+export type ListName = keyof typeof LISTS;
+/** Without `built`, the order is for the same case as the last. */
+export type Order = { task: "warm up" | "trial"; built?: Case };
+export type Reply = Trial | { wrong: string };
+
+const WARM_UP_MS = 80;
+/** Below this size a list is lost among the other changes to the heap. */
+const LEAST_WEIGHED = 30_000;
+
+const loading: Promise<new () => List> = LISTS[process.argv[2] as ListName]();
+let current: Case;
+/** V8 drops a class's optimised code along with its last instance, so one list outlives every collection. */
+const alive: { warm?: List; weighed?: List } = {};
+
+function heldBytes(): number {
+  // The buffers that one collection frees are still counted until the next.
+  gc?.();
+  gc?.();
+  const { heapUsed, arrayBuffers } = process.memoryUsage();
+  return heapUsed + arrayBuffers;
+}
+
+function warmUp(Class: new () => List): Trial {
+  const end = performance.now() + WARM_UP_MS;
+  for (;;) {
+    alive.warm = new Class();
+    const time = timeList(alive.warm, current);
+    if (performance.now() >= end) return { time };
+  }
+}
+
+function weigh(Class: new () => List): Trial {
+  const before = heldBytes();
+  alive.weighed = new Class();
+  const time = timeList(alive.weighed, current);
+  const bytes = heldBytes() - before;
+  alive.weighed = undefined;
+  return { time, bytes };
+}
+
+process.on("message", async ({ task, built }: Order) => {
+  const Class = await loading;
+  current = built ?? current;
+  let reply: Reply;
+  try {
+    if (task === "warm up") reply = warmUp(Class);
+    else if (built && built.size >= LEAST_WEIGHED) reply = weigh(Class);
+    else reply = { time: timeList(new Class(), current) };
+  } catch (error) {
+    reply = { wrong: (error as Error).message };
+  }
+  // A large list is collected now, and not while the next subject is being timed.
+  if (current.size >= LEAST_WEIGHED) gc?.();
+  process.send?.(reply);
+});
