@@ -2,6 +2,7 @@
 // place marked YOUR CODE and call your own implementation there. The rules are in dagcheck's spec/ folder.
 // Refuse bad input by returning a refusal: a throw counts as a crash. Log with console.error.
 
+import type * as Wire from "dagcheck/conformance";
 import { type Implementation, serve } from "dagcheck/conformance";
 
 // YOUR CODE: name your implementation, and claim the capabilities that it has. Each adds requirements.
@@ -62,13 +63,9 @@ const implementation: Implementation = {
 };
 
 // ---- Stand-ins: delete each once your own code has taken its place.
-
-type Refusal = { refused: true; reason: "duplicate" | "unknown" | "cycle" };
 // region order plan graph
 
-type Node = { id: string; depends_on: string[] };
-
-function standInSort<N extends Node>(nodes: N[]): N[] | Refusal {
+function standInSort<N extends Wire.Node>(nodes: N[]): N[] | Wire.Refusal {
   const ids = new Set(nodes.map(({ id }) => id));
   if (ids.size < nodes.length) return { refused: true, reason: "duplicate" };
   if (nodes.some(({ depends_on }) => depends_on.some((id) => !ids.has(id)))) {
@@ -85,18 +82,16 @@ function standInSort<N extends Node>(nodes: N[]): N[] | Refusal {
 // endregion
 // region plan
 
-type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
-type Step = Node & { tool: string; arguments: Record<string, Json> };
 type Result = { status: "ok" | "error"; output: string } | { status: "skipped"; output: null };
 
 async function standInExecute(
-  plan: Step[],
-  callTool: (tool: string, args: Record<string, Json>) => Promise<string>,
-): Promise<{ order: string[]; results: Record<string, Result> } | Refusal> {
+  plan: Wire.PlanStep[],
+  callTool: (tool: string, args: Wire.JsonObject) => Promise<string>,
+): Promise<{ order: string[]; results: Record<string, Result> } | Wire.Refusal> {
   const sorted = standInSort(plan);
   if ("refused" in sorted) return sorted;
   const results = new Map<string, Result>();
-  const resolve = (value: Json): Json => {
+  const resolve = (value: Wire.Json): Wire.Json => {
     if (typeof value !== "string" || !value.startsWith("$")) return value;
     const result = results.get(value.slice(1));
     if (result?.status !== "ok") return value;
@@ -121,22 +116,20 @@ async function standInExecute(
 // region tracker
 
 const STATUSES = ["BLOCKED", "READY_TO_EXECUTE", "IN_PROGRESS", "SUCCEEDED", "FAILED"] as const;
-type Status = (typeof STATUSES)[number];
-type Task = { id: number; description: string; status: Status; depends_on: number[] };
 
 class StandInTracker {
-  readonly tasks = new Map<number, Task>();
+  readonly tasks = new Map<number, Wire.Task>();
 
-  add(description: string, dependsOn: number[]): Task | Refusal {
+  add(description: string, dependsOn: number[]): Wire.Task | Wire.Refusal {
     if (dependsOn.some((id) => !this.tasks.has(id))) return { refused: true, reason: "unknown" };
     const id = this.tasks.size + 1;
-    const task: Task = { id, description, status: "BLOCKED", depends_on: [...new Set(dependsOn)] };
+    const task: Wire.Task = { id, description, status: "BLOCKED", depends_on: [...new Set(dependsOn)] };
     this.tasks.set(id, task);
     this.settle();
     return task;
   }
 
-  change(id: number, status: Status): boolean {
+  change(id: number, status: Wire.Status): boolean {
     const task = this.tasks.get(id);
     if (!task || task.status === "SUCCEEDED") return false;
     if (STATUSES.indexOf(status) <= STATUSES.indexOf(task.status)) return false;
@@ -160,9 +153,9 @@ class StandInTracker {
 // region graph
 
 async function standInRun(
-  steps: Node[],
-  runStep: (id: string, inputs: Record<string, never>) => Promise<object>,
-): Promise<{ ok: boolean } | Refusal> {
+  steps: Wire.Node[],
+  runStep: (id: string, inputs: Wire.JsonObject) => Promise<Wire.StepReply>,
+): Promise<{ ok: boolean } | Wire.Refusal> {
   const sorted = standInSort(steps);
   if ("refused" in sorted) return sorted;
   for (const { id } of sorted) if ("error" in (await runStep(id, {}))) return { ok: false };
