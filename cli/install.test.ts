@@ -48,7 +48,9 @@ it("installed from a tarball, the command, the starters, the exports and the typ
   const installed = join(cwd, "node_modules/dagcheck");
   const files = readdirSync(installed, { recursive: true });
   const { exports } = JSON.parse(readFileSync(join(installed, "package.json"), "utf8"));
-  expect(files).toEqual(expect.arrayContaining([...Object.values(exports).map((path) => join(path)), "spec/protocol.md"]));
+  expect(files).toEqual(
+    expect.arrayContaining([...Object.values(exports).map((path) => join(path)), "spec/protocol.md"]),
+  );
   expect(files.filter((path) => /\.test\.|fixtures/.test(path))).toEqual([]);
 
   writeFileSync(join(cwd, "loaded.mjs"), LIST_LOADED);
@@ -59,9 +61,13 @@ it("installed from a tarball, the command, the starters, the exports and the typ
   writeFileSync(join(cwd, "types.mts"), USE_TYPES);
   await succeed("npx dagcheck init --lang typescript --output all.mts", cwd);
   const options = "--noEmit --strict --module nodenext --types node";
-  await succeed(`"$TOOLS/.bin/tsc" ${options} --typeRoots "$TOOLS/@types" types.mts adapter.mts all.mts`, cwd, {
-    TOOLS: join(ROOT, "node_modules"),
-  });
+  await succeed(
+    `"$TOOLS/.bin/tsc" ${options} --typeRoots "$TOOLS/@types" types.mts adapter.mts all.mts`,
+    cwd,
+    {
+      TOOLS: join(ROOT, "node_modules"),
+    },
+  );
 });
 
 it("installed from a git URL, the command checks an adapter", async () => {

@@ -6,15 +6,21 @@ import { folderWithTarball, shell, succeed } from "../cli/fixtures/packed.js";
 const page = readFileSync(new URL("tutorial.md", import.meta.url), "utf8");
 
 /** Each code block, with the last file that the paragraph before it names. */
-const blocks = [...page.matchAll(/((?:^.+\n)+)\n```(\w+)\n([\s\S]*?)^```$/gm)].map(([, before, language, text]) => ({
-  file: before.match(/(?<=`)[\w./]+\.(py|yml)(?=`)/g)?.at(-1),
-  language,
-  text,
-}));
+const blocks = [...page.matchAll(/((?:^.+\n)+)\n```(\w+)\n([\s\S]*?)^```$/gm)].map(
+  ([, before, language, text]) => ({
+    file: before.match(/(?<=`)[\w./]+\.(py|yml)(?=`)/g)?.at(-1),
+    language,
+    text,
+  }),
+);
 
 /** `…` stands for anything, and the number of spaces is free. */
 function asPattern(shown) {
-  const literal = (text) => text.trim().replace(/[.*+?^${}()|[\]\\]/g, "\\$&").replace(/\s+/g, "\\s+");
+  const literal = (text) =>
+    text
+      .trim()
+      .replace(/[.*+?^${}()|[\]\\]/g, "\\$&")
+      .replace(/\s+/g, "\\s+");
   return new RegExp(`^\\s*${shown.split("…").map(literal).join("[^]*")}\\s*$`);
 }
 
@@ -51,7 +57,9 @@ it("the tutorial works word for word, from a packed install in an empty folder",
 
   const steps = read(".github/workflows/dagcheck.yml").matchAll(/- run: (?:>\n((?: {10}.*\n)+)|(.*))/g);
   for (const [, folded, line] of steps) {
-    await succeed((folded ?? line).replaceAll("\n", " "), cwd, { GITHUB_STEP_SUMMARY: join(cwd, "summary.md") });
+    await succeed((folded ?? line).replaceAll("\n", " "), cwd, {
+      GITHUB_STEP_SUMMARY: join(cwd, "summary.md"),
+    });
   }
   expect(read("summary.md")).toMatch(/^## ✓ .* passed/);
   expect(read("junit.xml")).toMatch(/<testsuites .*failures="0"/);

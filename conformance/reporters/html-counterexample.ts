@@ -59,8 +59,9 @@ function graphs(nodes: DrawnNode[]): Markup | false {
     return markup`<p class="faint">The graph is too large to draw.</p>\n`;
   }
 
+  // A step is still running because the suite holds its reply, which is no fault of the implementation.
   const differs = ({ expected, actual }: DrawnNode): boolean =>
-    expected !== undefined && actual !== undefined && expected !== actual;
+    expected !== undefined && actual !== undefined && expected !== actual && actual !== "running";
   const view = (side: "expected" | "actual"): Box[] => [
     ...nodes.map((node) => ({
       label: shownId(node.id),
@@ -76,16 +77,20 @@ function graphs(nodes: DrawnNode[]): Markup | false {
   const [expected, actual] = drawGraphs([view("expected"), view("actual")], arrows, ROOM);
   const describe = (side: "expected" | "actual"): string =>
     nodes.map((node) => `${shownId(node.id)} ${node[side] ?? ""}`.trim()).join(", ");
-  const compared = nodes.some((node) => node.expected !== undefined || node.actual !== undefined);
+  const figures = [
+    nodes.some((node) => node.expected !== undefined) && figure("Expected", describe("expected"), expected),
+    nodes.some((node) => node.actual !== undefined) && figure("Actual", describe("actual"), actual),
+  ].filter((drawn) => drawn !== false);
   const legend = [
-    "An arrow leads from a dependency to what depends on it.",
-    nodes.some(({ subtasks }) => subtasks?.length) && " A dashed one leads from a subtask to its parent.",
-    nodes.some(differs) && " A heavy outline marks a difference.",
+    arrows.length > 0 && "An arrow leads from a dependency to what depends on it. ",
+    nodes.some(({ subtasks }) => subtasks?.length) && "A dashed one leads from a subtask to its parent. ",
+    nodes.some(differs) && "A heavy outline marks a difference.",
   ];
-  const figures = compared
-    ? markup`<div class="pair graphs">${figure("Expected", describe("expected"), expected)}${figure("Actual", describe("actual"), actual)}</div>`
-    : figure("The graph", describe("expected"), expected);
-  return markup`${figures}<p class="faint legend">${legend}</p>\n`;
+  const drawn =
+    figures.length === 2
+      ? markup`<div class="pair">${figures}</div>`
+      : (figures[0] ?? figure("The graph", describe("expected"), expected));
+  return markup`${drawn}<p class="faint legend">${legend}</p>\n`;
 }
 
 function schedule(events: TimelineEvent[]): Markup | false {
