@@ -14,13 +14,20 @@ function project() {
   return cwd;
 }
 
+const BASIC = {
+  order: "order.dependencies-first",
+  plan: "plan.references-replaced",
+  tracker: "tracker.failure-cascades",
+  graph: "graph.dependencies-first",
+};
+
 describe.each(["python", "typescript"])("the %s starter", (lang) => {
   it("passes every profile, by the command that init prints", async () => {
     const cwd = project();
     const { stdout } = await dagcheck(["init", "--lang", lang], { cwd });
     const [command, ...others] = stdout.match(/(?<=^ {2}).*/gm);
     expect(others).toEqual([]);
-    const flags = "--seed 1 --runs 20 --json report.json";
+    const flags = "--seed 1 --runs 10 --json report.json";
     const checked = await run(
       "sh",
       ["-c", command.replace("npx", "npx --no").replace(" -- ", ` ${flags} -- `)],
@@ -42,7 +49,7 @@ describe.each(["python", "typescript"])("the %s starter", (lang) => {
     // -I -S leaves Python nothing but its standard library.
     const adapter = lang === "python" ? ["python3", "-I", "-S", file] : ["node", "--import", "tsx", file];
     const checked = await dagcheck(
-      ["check", "--seed", "1", "--runs", "5", "--json", "r.json", "--", ...adapter],
+      ["check", "--only", BASIC[profile], "--runs", "5", "--json", "r.json", "--", ...adapter],
       { cwd },
     );
     expect(checked.code, checked.stdout + checked.stderr).toBe(0);

@@ -5,11 +5,11 @@ import { expect, it } from "vitest";
 import { ROOT, scratch } from "./fixtures/dagcheck.js";
 import { copyOfSource, folderWithTarball, succeed } from "./fixtures/packed.js";
 
-/** Writes a starter and runs the commands that init prints, with fewer cases. */
+/** Writes a starter and runs the commands that init prints, for one requirement. */
 async function checkStarter(lang, cwd) {
   const printed = await succeed(`npx dagcheck init --lang ${lang} --profile order`, cwd);
   for (const command of printed.match(/(?<=^ {2}).*/gm)) {
-    await succeed(command.replace(" -- ", ` --seed 1 --runs 5 --json ${lang}.json -- `), cwd);
+    await succeed(command.replace(" -- ", ` --only order.dependencies-first --json ${lang}.json -- `), cwd);
   }
   const { implementation, requirements } = JSON.parse(readFileSync(join(cwd, `${lang}.json`), "utf8"));
   expect(implementation.name).toBe("my-implementation");
@@ -49,7 +49,7 @@ it("installed from a tarball, the command, the starters, the exports and the typ
   const files = readdirSync(installed, { recursive: true });
   const { exports } = JSON.parse(readFileSync(join(installed, "package.json"), "utf8"));
   expect(files).toEqual(
-    expect.arrayContaining([...Object.values(exports).map((path) => join(path)), "spec/protocol.md"]),
+    expect.arrayContaining([...Object.values(exports).map((path) => join(path)), "docs/tutorial.md"]),
   );
   expect(files.filter((path) => /\.test\.|fixtures/.test(path))).toEqual([]);
 

@@ -2,9 +2,13 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { dagcheck, ROOT, scratch } from "../../cli/fixtures/dagcheck.js";
+import { REQUIREMENTS } from "../profiles/index.js";
 
 const DATA = join(ROOT, "../shared/data");
 const { graphs } = JSON.parse(readFileSync(join(DATA, "expected.json"), "utf8"));
+
+// The other requirements run the same cases with or without a graph.
+const ON_GRAPH = REQUIREMENTS.filter(({ onGraph }) => onGraph).map(({ id }) => id);
 
 it("there are seven real graphs", () => expect(Object.keys(graphs)).toHaveLength(7));
 
@@ -37,6 +41,10 @@ describe.each(Object.keys(graphs))("%s", (name) => {
       "check",
       "--graph",
       join(DATA, name),
+      "--only",
+      ON_GRAPH.join(),
+      "--runs",
+      "34",
       "--seed",
       "1",
       "--json",
