@@ -3,26 +3,35 @@ import { hasCycle } from "graphology-dag";
 import { bfsFromNode } from "graphology-traversal";
 import type { Node } from "../protocol/messages.js";
 
-/** The oracle for what is true of a list of nodes, valid or not. */
+const known = new WeakMap<readonly Node[], Structure>();
+
+/** The oracle for what is true of a list of nodes, valid or not. The list must not be edited afterwards. */
 export class Structure {
   readonly duplicate: string | undefined;
   readonly unknown: string | undefined;
   readonly cyclic: boolean;
 
-  // Edges run from a dependency to its dependent. Keys are positions: graphology trips over ids like `constructor`.
-  readonly #graph = new DirectedGraph();
-  readonly #positions = new Map<string, number>();
+  // Edges run from a dependency to its dependent. Keys are made from positions: graphology trips over ids
+  // like `constructor`, and is slow on keys that look like integers.
+  readonly #graph = new DirectedGraph<{ position: number }>();
+  readonly #keys = new Map<unknown, string>();
 
-  constructor(private readonly nodes: readonly Node[]) {
+  static of(nodes: readonly Node[]): Structure {
+    const structure = known.get(nodes) ?? new Structure(nodes);
+    known.set(nodes, structure);
+    return structure;
+  }
+
+  private constructor(private readonly nodes: readonly Node[]) {
     for (const [position, { id }] of nodes.entries()) {
-      if (this.#positions.has(id)) this.duplicate ??= id;
-      else this.#positions.set(id, Number(this.#graph.addNode(position)));
+      if (this.#keys.has(id)) this.duplicate ??= id;
+      else this.#keys.set(id, this.#graph.addNode(`#${position}`, { position }));
     }
     for (const { id, depends_on } of nodes) {
       for (const dependency of depends_on) {
-        const source = this.#positions.get(dependency);
+        const source = this.#keys.get(dependency);
         if (source === undefined) this.unknown ??= dependency;
-        else this.#graph.mergeEdge(source, this.#positions.get(id));
+        else this.#graph.mergeEdge(source, this.#keys.get(id));
       }
     }
     this.cyclic = hasCycle(this.#graph);
@@ -33,44 +42,41 @@ export class Structure {
   }
 
   dependsOn(id: unknown, on: unknown): boolean {
-    const [target, source] = [id, on].map((end) => this.#positions.get(end as string));
-    return source !== undefined && target !== undefined && this.#graph.hasEdge(source, target);
+    return this.#keys.has(id) && this.#keys.has(on) && this.#graph.hasEdge(this.#keys.get(on), this.#keys.get(id));
   }
 
   /** The ids that `id` depends on, directly or not. */
   ancestors(id: string): string[] {
     const found: string[] = [];
-    bfsFromNode(this.#graph, this.#positions.get(id), (key) => void found.push(this.#at(key).id), {
-      mode: "inbound",
-    });
+    const visit = (_: string, { position }: { position: number }): void => {
+      found.push(this.nodes[position]?.id as string);
+    };
+    bfsFromNode(this.#graph, this.#keys.get(id), visit, { mode: "inbound" });
     return found.slice(1);
   }
 
   /** The positions of the nodes of a valid graph, always taking the earliest one that is ready. */
   stableOrder(): number[] {
     const done = new Set<string>();
-    const isReady = (key: string): boolean => this.#graph.everyInNeighbor(key, (other) => done.has(other));
-    const ready = this.#graph.filterNodes(isReady);
+    const order: number[] = [];
+    const isReady = (position: number): boolean => this.nodes[position]?.depends_on.every((id) => done.has(id)) === true;
+    const ready = [...this.nodes.keys()].filter(isReady);
     while (ready.length > 0) {
-      ready.sort((a, b) => Number(b) - Number(a));
-      const next = ready.pop() as string;
-      done.add(next);
-      ready.push(...this.#graph.filterOutNeighbors(next, isReady));
+      const next = ready.sort((a, b) => b - a).pop() as number;
+      order.push(next);
+      done.add(this.nodes[next]?.id as string);
+      ready.push(...this.#graph.mapOutNeighbors(`#${next}`, (_, { position }) => position).filter(isReady));
     }
-    return [...done].map(Number);
-  }
-
-  #at(key: string): Node {
-    return this.nodes[Number(key)] as Node;
+    return order;
   }
 }
 
 export function isAcyclic(nodes: readonly Node[]): boolean {
-  return !new Structure(nodes).cyclic;
+  return !Structure.of(nodes).cyclic;
 }
 
 /** The nodes of a valid graph in its stable order. */
-export function inStableOrder<N extends Node>(nodes: readonly N[], structure = new Structure(nodes)): N[] {
+export function inStableOrder<N extends Node>(nodes: readonly N[], structure = Structure.of(nodes)): N[] {
   return structure.stableOrder().map((position) => nodes[position] as N);
 }
 

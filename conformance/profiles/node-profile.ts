@@ -52,6 +52,6 @@ export function renamed<N extends Node>(node: N, name: (id: string) => string): 
 /** Duplicate and unknown ids are sent only to an implementation that claims to refuse them. */
 export function isSendable(nodes: Node[], claims: Claims): boolean {
   if (claims.has("validates")) return true;
-  const { duplicate, unknown } = new Structure(nodes);
+  const { duplicate, unknown } = Structure.of(nodes);
   return duplicate === undefined && unknown === undefined;
 }

@@ -83,7 +83,7 @@ export class Session {
     return this.reply(this.ask(method, params));
   }
 
-  /** Waits until `done`, which is asked again after messages arrive. */
+  /** Waits until `done`, which is asked again after each message. */
   async until(done: () => boolean): Promise<void> {
     if (!(await this.happens(done))) await this.timeOut();
   }
@@ -97,11 +97,14 @@ export class Session {
   /** Like `until`, but a time-out gives false and leaves the adapter running. */
   async happens(done: () => boolean): Promise<boolean> {
     this.#lastMessageAt = this.#lastProgressAt = performance.now();
-    while (!done()) {
-      if (this.breakdown) throw await this.autopsy();
-      if (!(await this.#nextMessage())) return false;
+    const ended = (): boolean => this.breakdown !== undefined || done();
+    if (!ended()) {
+      do await this.#sleep(ended);
+      while (!ended() && this.#timeLeft() > 0);
     }
-    return true;
+    if (done()) return true;
+    if (this.breakdown) throw await this.autopsy();
+    return false;
   }
 
   /** The breakdown, if there was one, with the adapter's stderr, which is whole only once it is dead. */
@@ -130,17 +133,18 @@ export class Session {
     return latest + this.timeout - performance.now();
   }
 
-  /** Resolves to false at the time-out. */
-  async #nextMessage(): Promise<boolean> {
-    if (this.#idleMessages > 0 && this.#timeLeft() <= 0) return false;
+  /** Resolves once a message makes `ended` true, or when the time that is left now has passed. */
+  async #sleep(ended: () => boolean): Promise<void> {
     let timer: NodeJS.Timeout | undefined;
-    const woken = await new Promise<boolean>((resolve) => {
-      this.#wake = () => resolve(true);
+    await new Promise<void>((resolve) => {
+      this.#wake = () => {
+        if (ended()) resolve();
+      };
       // Timers run before the pipes are read. Reading them first keeps a busy harness from blaming the adapter.
-      timer = setTimeout(() => setImmediate(resolve, false), Math.max(1, this.#timeLeft()));
+      timer = setTimeout(() => setImmediate(resolve), Math.max(1, Math.ceil(this.#timeLeft())));
     });
+    this.#wake = undefined;
     clearTimeout(timer);
-    return woken || this.#timeLeft() > 0;
   }
 
   #silence(): Breakdown {
@@ -235,7 +239,8 @@ export class Session {
       (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`,
     );
     this.wiretap?.("sent", line);
-    if (!this.#outbox) queueMicrotask(() => this.#flush());
+    // A tick comes after all pending promises, so a whole pipelined history leaves in one write.
+    if (!this.#outbox) process.nextTick(() => this.#flush());
     this.#outbox += `${line}\n`;
   }
 

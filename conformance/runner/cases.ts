@@ -5,7 +5,7 @@ import type { Node } from "../protocol/messages.js";
 import type { Requirement, Scope, Specimen } from "./requirement.js";
 
 const LARGEST_ORDINARY_SIZE = 10;
-const LARGE_EVERY = 25;
+const LARGE_EVERY = 50;
 const GRAPH_SHARE = 0.03;
 /** How far a short run goes on in search of a first case that reaches the requirement's situation. */
 const CASES_TO_REACH = 300;

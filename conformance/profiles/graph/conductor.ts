@@ -24,7 +24,7 @@ export interface GraphTrace extends NodeTrace, Script {
 const runsOf = new WeakMap<Session, number>();
 
 export async function conduct(data: Script, rig: Rig): Promise<GraphTrace> {
-  const structure = new Structure(data.nodes);
+  const structure = Structure.of(data.nodes);
   const fates = structure.valid ? fatesOf(data, structure) : new Map<string, Fate>();
   const trace: GraphTrace = { ...data, structure, fates, timeline: [] };
   trace.breakdown = await breakdownOf(async () => new Conductor(trace, rig, await rig.session()).run());

@@ -104,7 +104,7 @@ export function references(astray: number): Feature {
   return (dice, plain, claims) => {
     if (!claims.has("refs")) return plain;
     const data = structured(dice, plain, claims);
-    const structure = new Structure(data.nodes);
+    const structure = Structure.of(data.nodes);
     const values = new Map(data.nodes.map(({ id, reply }) => [id, "output" in reply ? reply.output : null]));
     values.set("input", data.input);
     const reference = ({ id, depends_on }: ScriptedStep): Reference => {
@@ -188,7 +188,7 @@ function* completionOrders(left: Node[]): Generator<string[]> {
 /** Every DAG of up to `size` steps, with every set of failures and every order in which its steps can finish. */
 export function* smallScripts(size: number, { failing }: { failing: boolean }): Generator<Script> {
   for (const nodes of acyclicGraphs(size)) {
-    const structure = new Structure(nodes);
+    const structure = Structure.of(nodes);
     for (const failed of failing ? subsets(nodes.map(({ id }) => id)) : [[]]) {
       const data = bareScript(nodes, failed);
       const starting = [...fatesOf(data, structure).values()]

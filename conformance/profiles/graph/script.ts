@@ -34,7 +34,7 @@ function isOpen(value: Json, { id, depends_on }: ScriptedStep, structure: Struct
 
 /** The script without the inputs whose meaning is open. */
 export function withoutOpenInputs(data: Script): Script {
-  const structure = new Structure(data.nodes);
+  const structure = Structure.of(data.nodes);
   const nodes = data.nodes.map((step) => {
     if (!step.input_map) return step;
     const settled = Object.entries(step.input_map).filter(([, value]) => !isOpen(value, step, structure));
@@ -48,7 +48,7 @@ export function isSendableScript({ nodes, concurrency }: Script, claims: Claims)
   if (claims.has("refs") && nodes.some(({ id }) => id.includes(".") || id === "input")) return false;
   const mapped = nodes.filter(({ input_map }) => input_map);
   if (mapped.length > 0) {
-    const structure = new Structure(nodes);
+    const structure = Structure.of(nodes);
     const open = (step: ScriptedStep): boolean =>
       Object.values(step.input_map ?? {}).some((value) => isOpen(value, step, structure));
     if (!claims.has("refs") || mapped.some(open)) return false;

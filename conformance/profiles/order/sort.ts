@@ -21,7 +21,7 @@ export const sort: Kind<NodeCase, SortTrace> = {
   sendable: ({ nodes }, claims) => isSendable(nodes, claims),
 
   async run({ nodes }, rig) {
-    const structure = new Structure(nodes);
+    const structure = Structure.of(nodes);
     const trace: SortTrace = { nodes, structure };
     if (structure.valid && rig.claims.has("stable")) {
       trace.stableOrder = structure.stableOrder().map((position) => nodes[position]?.id as string);

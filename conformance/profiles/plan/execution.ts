@@ -42,12 +42,12 @@ export const execution: Kind<PlanCase, PlanTrace> = {
   schema: planCase,
 
   sendable({ nodes }) {
-    const structure = new Structure(nodes);
+    const structure = Structure.of(nodes);
     return !structure.valid || outcomes(nodes, structure).every(({ open }) => open.length === 0);
   },
 
   async run({ nodes, pauses }, rig) {
-    const structure = new Structure(nodes);
+    const structure = Structure.of(nodes);
     const trace: PlanTrace = {
       nodes,
       structure,

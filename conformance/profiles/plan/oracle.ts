@@ -18,6 +18,8 @@ export interface Outcome {
 }
 
 export function parsed(output: string): Json {
+  // Most outputs are words, and a throw is slow.
+  if (!/^\s*[-\d"[{tfn]/.test(output)) return output;
   try {
     return JSON.parse(output) as Json;
   } catch {
@@ -26,7 +28,7 @@ export function parsed(output: string): Json {
 }
 
 /** What becomes of each step of a valid plan, in the order of running. */
-export function outcomes(steps: ScriptedStep[], structure = new Structure(steps)): Outcome[] {
+export function outcomes(steps: ScriptedStep[], structure = Structure.of(steps)): Outcome[] {
   const byReference = new Map<Json, ScriptedStep>(steps.map((step) => [`$${step.id}`, step]));
   const ok = new Set<string>();
   return inStableOrder(steps, structure).map((step) => {
@@ -48,7 +50,7 @@ export function outcomes(steps: ScriptedStep[], structure = new Structure(steps)
 
 /** The plan without the arguments whose meaning is open. */
 export function withoutOpenReferences(steps: ScriptedStep[]): ScriptedStep[] {
-  const structure = new Structure(steps);
+  const structure = Structure.of(steps);
   if (!structure.valid) return steps;
   const open = new Map(outcomes(steps, structure).map(({ step, open }) => [step, open]));
   return steps.map((step) => ({

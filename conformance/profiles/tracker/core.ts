@@ -171,7 +171,7 @@ export const core: HistoryRequirement[] = [
     id: "tracker.list-by-id",
     sentence: "The list holds every task once, in the order of their ids.",
     kind,
-    share: 0.25,
+    share: 0.5,
     generate: histories({ moves: { add: 20 }, large: true }),
     reached: happens(({ after }) => after.length >= 10),
     judge: about("list"),

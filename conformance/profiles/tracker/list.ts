@@ -39,12 +39,13 @@ export function prerequisites(list: List, item: Item): Item[] {
 
 /** The task and all that can be reached from it through prerequisites, going on only where `through` holds. */
 export function reach(list: List, from: Item, through: (item: Item) => boolean = () => true): Item[] {
+  if (!through(from) || prerequisiteIds(from).length === 0) return [from];
   const graph = new DirectedGraph();
-  graph.addNode(from.id);
-  for (const item of list.filter(through))
-    for (const id of prerequisiteIds(item)) graph.mergeEdge(item.id, id);
+  for (const item of list.filter(through)) {
+    for (const id of prerequisiteIds(item)) graph.mergeEdge(`#${item.id}`, `#${id}`);
+  }
   const found: Item[] = [];
-  bfsFromNode(graph, from.id, (id) => void found.push(find(list, Number(id)) as Item));
+  bfsFromNode(graph, `#${from.id}`, (key) => void found.push(find(list, Number(key.slice(1))) as Item));
   return found;
 }
 

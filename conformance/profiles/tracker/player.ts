@@ -87,7 +87,7 @@ export class Player {
 
   #send(moment: Moment, process = 0): Exchange {
     const answer = this.#session(process).ask(moment.call.method, moment.call.params);
-    const exchange = { ...moment, position: this.#position, process, answer };
+    const exchange = Object.assign(moment, { position: this.#position, process, answer });
     this.#unchecked.push(exchange);
     return exchange;
   }
@@ -150,7 +150,7 @@ export class Player {
     if (await breakdownOf(() => this.#session().reply(awaited?.answer ?? { value: {} })))
       return this.#check();
     // Lets the requests leave, then spins: a timer is too coarse to land inside a call.
-    await Promise.resolve();
+    await new Promise((resolve) => process.nextTick(resolve));
     for (const until = performance.now() + micros / 1000; performance.now() < until; );
     await this.rig.kill();
 
