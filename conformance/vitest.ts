@@ -33,7 +33,7 @@ export function describeConformance(implementation: Implementation, options: Che
           const heading = `${failure.id}   ${failure.sentence}   ${specPage(failure)}`;
           const error = new Error([heading, ...account(failure.counterexample)].map(visible).join("\n  "));
           // The place of this throw says nothing about the fault.
-          throw Object.assign(error, { stack: "" });
+          throw Object.assign(error, { stack: error.message });
         }
         if (row?.status !== "passed") context.skip(row?.note);
       });

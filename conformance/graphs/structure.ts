@@ -42,7 +42,9 @@ export class Structure {
   }
 
   dependsOn(id: unknown, on: unknown): boolean {
-    return this.#keys.has(id) && this.#keys.has(on) && this.#graph.hasEdge(this.#keys.get(on), this.#keys.get(id));
+    return (
+      this.#keys.has(id) && this.#keys.has(on) && this.#graph.hasEdge(this.#keys.get(on), this.#keys.get(id))
+    );
   }
 
   /** The ids that `id` depends on, directly or not. */
@@ -59,7 +61,8 @@ export class Structure {
   stableOrder(): number[] {
     const done = new Set<string>();
     const order: number[] = [];
-    const isReady = (position: number): boolean => this.nodes[position]?.depends_on.every((id) => done.has(id)) === true;
+    const isReady = (position: number): boolean =>
+      this.nodes[position]?.depends_on.every((id) => done.has(id)) === true;
     const ready = [...this.nodes.keys()].filter(isReady);
     while (ready.length > 0) {
       const next = ready.sort((a, b) => b - a).pop() as number;

@@ -14,8 +14,8 @@ export interface NodeTrace extends Trace {
   nodes: Node[];
   structure: Structure;
   refusal?: Refusal;
-  /** There was a result, and it was not a refusal. */
-  accepted?: boolean;
+  /** The result, if there was one and it was not a refusal. */
+  accepted?: object;
   /** The first step that the implementation set about running. */
   firstStarted?: string;
 }
@@ -54,4 +54,14 @@ export function isSendable(nodes: Node[], claims: Claims): boolean {
   if (claims.has("validates")) return true;
   const { duplicate, unknown } = Structure.of(nodes);
   return duplicate === undefined && unknown === undefined;
+}
+
+export function trueReasons({ duplicate, unknown, cyclic }: Structure): string[] {
+  return Object.entries({ duplicate: duplicate !== undefined, unknown: unknown !== undefined, cycle: cyclic })
+    .filter(([, holds]) => holds)
+    .map(([reason]) => reason);
+}
+
+export function genreOf({ nodes }: NodeCase): string {
+  return trueReasons(Structure.of(nodes)).join();
 }

@@ -2,26 +2,25 @@ import { awkwardIds } from "../graphs/awkward.js";
 import type { Dice } from "../graphs/dice.js";
 import { cyclicGraphs, exhaustiveSize } from "../graphs/exhaustive.js";
 import { type Planter, plantCycle, plantDuplicate, plantRepeats, plantUnknown } from "../graphs/faults.js";
-import { plainName } from "../graphs/shapes.js";
+import { plainName, range } from "../graphs/shapes.js";
 import { isAcyclic, isCycle, type Structure } from "../graphs/structure.js";
 import { quote } from "../protocol/excerpt.js";
 import type { Node } from "../protocol/messages.js";
-import { type Mismatch, type Requirement, type Scope, specimen } from "../runner/requirement.js";
-import { type NodeCase, type NodeProfile, type NodeTrace, validNodes } from "./node-profile.js";
-
-function trueReasons({ duplicate, unknown, cyclic }: Structure): string[] {
-  return Object.entries({ duplicate: duplicate !== undefined, unknown: unknown !== undefined, cycle: cyclic })
-    .filter(([, holds]) => holds)
-    .map(([reason]) => reason);
-}
+import { brokeDown, type Mismatch, type Requirement, type Scope, specimen } from "../runner/requirement.js";
+import { type NodeCase, type NodeProfile, type NodeTrace, trueReasons, validNodes } from "./node-profile.js";
 
 /** The judge for a fault that must be refused before anything runs. */
 function mustRefuse(fault: (structure: Structure) => string | false) {
-  return ({ structure, accepted, firstStarted }: NodeTrace): Mismatch | undefined => {
-    const what = fault(structure);
-    if (!what || (!accepted && firstStarted === undefined)) return undefined;
-    const actual = firstStarted === undefined ? "a result" : `a start of ${quote(firstStarted)}`;
-    return { subject: what, expected: "a refusal", actual };
+  return ({ structure, accepted, firstStarted, breakdown }: NodeTrace): Mismatch | undefined => {
+    const subject = fault(structure);
+    if (!subject) return undefined;
+    const expected = "a refusal";
+    if (firstStarted !== undefined) return { subject, expected, actual: `a start of ${quote(firstStarted)}` };
+    if (accepted) return { subject, expected, actual: quote(accepted) };
+    // With several faults in the graph, there is no telling which of them brought the adapter down.
+    return breakdown && trueReasons(structure).length === 1
+      ? { ...brokeDown(subject, breakdown), expected }
+      : undefined;
   };
 }
 
@@ -32,7 +31,7 @@ function idsIn(nodes: Node[]): string[] {
 /** The requirements on ids and on the shape of the graph, which are the same in `order`, `plan` and `graph`. */
 export function validationRequirements<Case extends NodeCase, T extends NodeTrace>(
   profile: NodeProfile<Case, T>,
-): Requirement<Case, T>[] {
+): [acceptsValid: Requirement<Case, T>, ...others: Requirement<Case, T>[]] {
   const { name, kind, validates, limits, bare, dress, rename } = profile;
   const early = name === "order" ? "" : " before anything runs";
 
@@ -59,7 +58,7 @@ export function validationRequirements<Case extends NodeCase, T extends NodeTrac
   return [
     {
       id: `${name}.accepts-valid`,
-      sentence: "A graph with no cycle, duplicate id or unknown dependency is never refused.",
+      sentence: "A graph with no cycle, duplicate id or unknown dependency gets a result, and not a refusal.",
       kind,
       generate: valid,
       reached: ({ structure, nodes }) =>
@@ -155,10 +154,18 @@ export function validationRequirements<Case extends NodeCase, T extends NodeTrac
         return respelt(data, (count) => awkwardIds(dice, count, profile.allowsId));
       },
       reached: ({ nodes }) => nodes.some(({ id }) => !/^[a-z]$/.test(id)),
+      *plainer(data) {
+        const ids = idsIn(data.nodes);
+        const spare = range(ids.length + 1)
+          .map(plainName)
+          .find((name) => !ids.includes(name)) as string;
+        for (const id of ids.filter((id) => !/^[a-z]$/.test(id)))
+          yield rename(data, (other) => (other === id ? spare : other));
+      },
       controls: (data) => [
         specimen(
           kind,
-          respelt(data, (count) => Array.from({ length: count }, (_, at) => plainName(at))),
+          respelt(data, (count) => range(count).map(plainName)),
         ),
       ],
     },

@@ -3,7 +3,7 @@ const LIKELY_CAUSES = {
   timeout:
     "It hangs, or it did not end its message with a newline and flush stdout. If it is only slow, raise --timeout.",
   exit: "It crashed, or left its read loop before the end of stdin.",
-  error: "The implementation threw. To turn down bad input, answer with a refusal as the result.",
+  error: "The implementation threw, or lacks this method. (A refusal is a result, never an error.)",
   garbage: "Stdout is for protocol messages alone, one on each line. Print anything else to stderr.",
   shape: "Compare the message with spec/protocol.md and the schemas in spec/schemas/.",
   flood: "A loop in the adapter keeps writing. It should send one reply for each request.",

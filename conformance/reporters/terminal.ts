@@ -63,10 +63,9 @@ export class Terminal {
   /** A line for each requirement of one profile. Several that were skipped for one reason share a line. */
   rows(rows: RequirementResult[]): void {
     for (const row of rows) {
-      const alike =
-        row.status === "skipped"
-          ? rows.filter(({ status, note }) => status === "skipped" && note === row.note)
-          : [row];
+      const unrun = ({ status, cases, note }: RequirementResult): boolean =>
+        status === "skipped" && cases === 0 && note === row.note;
+      const alike = unrun(row) ? rows.filter(unrun) : [row];
       if (alike[0] !== row) continue;
       const name = alike.length > 1 ? `${counted(alike.length, `${row.profile} requirement`)}` : row.id;
       const facts = [

@@ -41,7 +41,7 @@ export function scopeOf(index: number, claims: Claims): Scope {
 }
 
 /**
- * A requirement's cases: saved, listed, generated, then on the user's graph. Each generated one depends on
+ * A requirement's cases: saved, on the user's graph, listed, then generated. Each generated one depends on
  * the seed, the requirement's id and its own index alone, so `--only` and `--shard` change none of them.
  */
 export function* casesOf(
@@ -61,6 +61,11 @@ export function* casesOf(
   );
   if (replay) return;
 
+  for (let index = 0; graph && onGraph && index < runs * GRAPH_SHARE; index++) {
+    const data = roll([seed, id, "graph", index], (dice) => onGraph(dice, partOf(dice, graph), claims));
+    if (data !== undefined) yield own(data);
+  }
+
   const listed = requirement.listed?.({ claims, thorough });
   for (const data of listed?.cases ?? []) yield own(data);
   progress.exhausted = listed?.exhausts;
@@ -71,10 +76,5 @@ export function* casesOf(
     index++
   ) {
     yield own(roll([seed, id, index], (dice) => generate(dice, scopeOf(index, claims))));
-  }
-
-  for (let index = 0; graph && onGraph && index < runs * GRAPH_SHARE; index++) {
-    const data = roll([seed, id, "graph", index], (dice) => onGraph(dice, partOf(dice, graph), claims));
-    if (data !== undefined) yield own(data);
   }
 }

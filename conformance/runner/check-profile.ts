@@ -2,10 +2,10 @@ import { breakdownOf } from "../protocol/breakdown.js";
 import type { CaseSettings } from "./cases.js";
 import { type Again, present, refine } from "./counterexample.js";
 import type { Court } from "./court.js";
-import { type Examination, examine, type Finding } from "./examine.js";
+import { examine, type Finding, findingsIn } from "./examine.js";
 import type { RequirementResult } from "./report.js";
 import { type Requirement, unclaimed } from "./requirement.js";
-import { convicted, skipped } from "./rows.js";
+import { convicted, examined, skipped } from "./rows.js";
 
 const MAX_TIMEOUTS = 10;
 const MAX_ERRATIC_BREAKDOWNS = 3;
@@ -25,101 +25,99 @@ export interface Run {
 }
 
 /** Checks some requirements of one profile. Others get a row too, if these cases broke them. */
-export async function checkProfile(
-  court: Court,
-  requirements: Requirement[],
-  run: Run,
-): Promise<RequirementResult[]> {
-  const rows = new Map<Requirement, RequirementResult>();
-  const strays: Finding[] = [];
-  let gaveUp = run.abandoned;
+export class ProfileCheck {
+  readonly #rows = new Map<Requirement, RequirementResult>();
+  /** Failures met in another requirement's cases. Each counts only if its own cases find none. */
+  readonly #strays: Finding[] = [];
+  #gaveUp: string | undefined;
 
-  async function convict(finding: Finding): Promise<void> {
-    const { counterexample, erratic } =
-      gaveUp || run.settings.replay
-        ? { counterexample: present(finding, run.again), erratic: false }
-        : await refine(court, finding, run.again);
-    if (erratic) run.erraticBreakdowns++;
-    const { requirement } = finding;
-    rows.set(requirement, convicted(rows.get(requirement) ?? skipped(requirement), counterexample));
+  constructor(
+    private readonly court: Court,
+    private readonly run: Run,
+  ) {
+    this.#gaveUp = run.abandoned;
   }
 
-  /** After a breakdown: the reason to stop, if there is one. */
-  async function hopeless(requirement: Requirement, findings: Finding[]): Promise<string | undefined> {
-    if (run.timeouts + court.timeouts >= MAX_TIMEOUTS) return "the adapter keeps running into the time-out";
-    if (!findings.some(({ trial }) => trial.trace.breakdown)) return undefined;
-    const trial = await court.try(requirement, court.profile.simplest);
-    if (!trial.trace.breakdown) return undefined;
-    findings.splice(
-      0,
-      findings.length,
-      ...[...trial.broken.keys()].map((broken) => ({ requirement: broken, foundBy: requirement, trial })),
-    );
-    const deaf = await breakdownOf(async () => (await court.rig.session()).request("ping", {}));
-    await court.rig.sweep();
-    if (deaf) run.abandoned = "the adapter answers nothing after hello, not even ping";
-    return run.abandoned ?? `the adapter breaks down on the simplest ${court.profile.name} case`;
-  }
-
-  for (const requirement of requirements) {
-    const missing = unclaimed(requirement, court.claims);
-    if (missing.length > 0 || gaveUp) {
-      const why = missing.length > 0 ? `${missing.join(" and ")} not claimed` : "given up on";
-      rows.set(requirement, skipped(requirement, why));
-      continue;
+  async check(requirements: Requirement[]): Promise<RequirementResult[]> {
+    for (const requirement of requirements) {
+      const missing = unclaimed(requirement, this.court.claims).join(" and ");
+      if (missing || this.#gaveUp) {
+        this.#rows.set(requirement, skipped(requirement, missing ? `${missing} not claimed` : "given up on"));
+      } else {
+        await this.#checkOne(requirement);
+      }
     }
-    const started = performance.now();
-    const timeoutsBefore = court.timeouts;
+    for (const stray of this.#strays) {
+      if (!this.#rows.get(stray.requirement)?.counterexample) this.#convict(await this.#refined(stray));
+    }
+    this.run.timeouts += this.court.timeouts;
+    return this.court.profile.requirements.flatMap((requirement) => this.#rows.get(requirement) ?? []);
+  }
+
+  async #checkOne(requirement: Requirement): Promise<void> {
+    const { court, run } = this;
+    const [started, timeouts] = [performance.now(), court.timeouts];
     const examination = await examine(court, requirement, run.settings, (cases) =>
       run.onCase(requirement, cases),
     );
-    const { findings, masked } = examination;
-    const brokeDown = court.timeouts > timeoutsBefore || findings.some(({ trial }) => trial.trace.breakdown);
-    if (brokeDown && !run.settings.replay) {
-      gaveUp = await hopeless(requirement, findings);
+    let { findings, masked } = examination;
+
+    if (court.timeouts > timeouts && run.timeouts + court.timeouts >= MAX_TIMEOUTS) {
+      this.#gaveUp = "the adapter keeps running into the time-out";
+    } else if (!run.settings.replay && findings.some(({ trial }) => trial.trace.breakdown)) {
+      findings = (await this.#trySimplest(requirement)) ?? findings;
     }
 
-    rows.set(requirement, rowOf(requirement, examination, run.chosen));
-    const own = findings.find((finding) => finding.requirement === requirement);
-    if (own) await convict(own);
-    // A fault outside `--only` is left out, unless it stood in the way: then silence would read as success.
-    strays.push(
-      ...findings.filter(
-        (finding) => finding !== own && (masked || gaveUp || run.chosen.has(finding.requirement)),
-      ),
+    const suspect = findings.find((finding) => finding.requirement === requirement);
+    const refined = suspect && (await this.#refined(suspect));
+    // Shrinking can show that a crash had nothing to do with this requirement.
+    const own = refined?.requirement === requirement ? refined : undefined;
+    const others = [
+      ...findings.filter((finding) => finding !== suspect),
+      ...(refined && !own ? [refined] : []),
+    ];
+    masked ||= !own && (refined !== undefined || this.#gaveUp !== undefined);
+
+    const ms = Math.round(performance.now() - started);
+    this.#rows.set(requirement, {
+      ...examined(requirement, { ...examination, findings: others, masked }, run.chosen),
+      ms,
+    });
+    if (own) this.#convict(own);
+    // A fault outside `--only` is left out, unless it is a breakdown or stood in the way.
+    this.#strays.push(
+      ...others.filter((other) => masked || other.trial.trace.breakdown || run.chosen.has(other.requirement)),
     );
-    (rows.get(requirement) as RequirementResult).ms = Math.round(performance.now() - started);
 
     if (run.erraticBreakdowns >= MAX_ERRATIC_BREAKDOWNS) {
-      gaveUp = run.abandoned = "the adapter keeps breaking down, on cases that it passes in a fresh process";
+      this.#gaveUp = run.abandoned =
+        "the adapter keeps breaking down, on cases that it passes in a fresh process";
     }
-    if (gaveUp) run.problems.push(`Gave up after ${requirement.id}: ${gaveUp}.`);
+    if (this.#gaveUp) run.problems.push(`Gave up after ${requirement.id}: ${this.#gaveUp}.`);
   }
 
-  for (const stray of strays) if (!rows.get(stray.requirement)?.counterexample) await convict(stray);
-  run.timeouts += court.timeouts;
-  return court.profile.requirements.flatMap((requirement) => rows.get(requirement) ?? []);
-}
+  /** Gives up if even the simplest case breaks down, and then gives that as the only finding. */
+  async #trySimplest(requirement: Requirement): Promise<Finding[] | undefined> {
+    const { court, run } = this;
+    const trial = await court.try(court.profile.answersForCrashes, court.profile.simplest);
+    if (!trial.trace.breakdown) return undefined;
+    const deaf = await breakdownOf(async () => (await court.rig.session()).request("ping", {}));
+    await court.rig.sweep();
+    if (deaf) run.abandoned = "the adapter gives no valid answer after hello, not even to ping";
+    this.#gaveUp = run.abandoned ?? `the adapter breaks down on the simplest ${court.profile.name} case`;
+    return findingsIn(trial, requirement);
+  }
 
-function rowOf(
-  requirement: Requirement,
-  examination: Examination,
-  chosen: ReadonlySet<Requirement>,
-): RequirementResult {
-  const { cases, tally, exhausted, findings, masked } = examination;
-  const others = findings.map((finding) => finding.requirement).filter((other) => other !== requirement);
-  const ids = (list: Requirement[]): string => list.map(({ id }) => id).join(", ");
-  if (masked) return { ...skipped(requirement, `its cases break ${ids(others)} first`), cases };
+  async #refined(finding: Finding): Promise<Finding> {
+    if (finding.refined || this.#gaveUp || this.run.settings.replay) return finding;
+    const refined = await refine(this.court, finding);
+    if (refined.erratic && refined.trial.trace.breakdown) this.run.erraticBreakdowns++;
+    return refined;
+  }
 
-  const unchosen = others.filter((other) => !chosen.has(other));
-  const notes = [
-    requirement.tally && `${tally.toLocaleString("en")} ${requirement.tally.unit}`,
-    unchosen.length > 0 && `some cases broke ${ids(unchosen)}`,
-  ];
-  return {
-    ...skipped(requirement, notes.filter(Boolean).join("; ") || undefined),
-    status: "passed",
-    cases,
-    exhausted,
-  };
+  #convict(finding: Finding): void {
+    const row = this.#rows.get(finding.requirement) ?? skipped(finding.requirement);
+    if (!row.counterexample)
+      this.#rows.set(finding.requirement, convicted(row, present(finding, this.run.again)));
+  }
 }

@@ -12,26 +12,34 @@ const ERRATIC =
 /** The command that repeats a run of these requirements. */
 export type Again = (ids: string[]) => string;
 
-/** Shrinks a finding and puts it in words. It is `erratic` if the adapter broke down once, and then did not. */
-export async function refine(
-  court: Court,
-  finding: Finding,
-  again: Again,
-): Promise<{ counterexample: Counterexample; erratic: boolean }> {
+/** Shrinks a finding, and tries it in a fresh process. A crash may turn out to be another requirement's. */
+export async function refine(court: Court, finding: Finding): Promise<Finding> {
   const { requirement } = finding;
   const recurs = async (trial: Trial): Promise<boolean> => {
     if (timedOut(trial)) return true;
     await court.rig.restart();
     return (await court.try(requirement, trial.specimen)).broken.size > 0;
   };
-  const erratic = finding.trial.trace.breakdown !== undefined && !(await recurs(finding.trial));
-  const trial = erratic ? finding.trial : await shrink(court, requirement, finding.trial);
-  const steady = !erratic && (await recurs(trial));
-  return { counterexample: present({ ...finding, trial }, again, steady ? undefined : ERRATIC), erratic };
+  if (finding.trial.trace.breakdown && !(await recurs(finding.trial)))
+    return { ...finding, refined: true, erratic: true };
+
+  const trial = await shrink(court, requirement, finding.trial);
+  const [blamed = requirement] = trial.broken.has(requirement) ? [] : trial.broken.keys();
+  return { ...finding, requirement: blamed, trial, refined: true, erratic: !(await recurs(trial)) };
 }
 
-export function present(finding: Finding, again: Again, caveat?: string): Counterexample {
-  const { requirement, foundBy, trial } = finding;
+/** Folds a run of equal lines, as in the trace of a stack overflow. */
+function folded(text: string): string {
+  return text.replace(
+    /^(.*\n)\1{2,}/gm,
+    (run, line: string) => `${line}(${run.length / line.length - 1} more of the same)\n`,
+  );
+}
+
+export function present(
+  { requirement, foundBy, trial, erratic, again: saved }: Finding,
+  again: Again,
+): Counterexample {
   const { kind, data } = trial.specimen;
   const { subject, expected, actual, hint } = trial.broken.get(requirement) as Mismatch;
   const { size, lines, nodes, timeline } = kind.exhibit(trial.trace);
@@ -44,10 +52,10 @@ export function present(finding: Finding, again: Again, caveat?: string): Counte
     lines: omitted > 1 ? lines.toSpliced(MAX_SHOWN / 2, omitted, `… ${omitted} more lines`) : lines,
     nodes: nodes.length > MAX_SHOWN ? [] : nodes,
     timeline: timeline?.slice(-2 * MAX_SHOWN),
-    hint: [hint, caveat].filter(Boolean).join(" ") || undefined,
-    stderr: trial.trace.breakdown?.stderr.trimEnd() || undefined,
+    hint: [hint, erratic && ERRATIC].filter(Boolean).join(" ") || undefined,
+    stderr: folded(trial.trace.breakdown?.stderr ?? "").trimEnd() || undefined,
     foundBy: foundBy.id,
-    again: finding.again ?? again([...new Set([requirement.id, foundBy.id])]),
+    again: saved ?? again([...new Set([requirement.id, foundBy.id])]),
     case: { kind: kind.name, data: data as Json },
   };
 }

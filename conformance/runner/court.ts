@@ -16,6 +16,8 @@ export interface Trial {
   specimen: Specimen;
   trace: Trace;
   broken: Map<Requirement, Mismatch>;
+  /** The adapter broke down, and no judge could say why. */
+  unexplained?: boolean;
 }
 
 export function timedOut({ trace }: Trial): boolean {
@@ -41,21 +43,21 @@ export class Court {
   async try(underTest: Requirement, specimen: Specimen, timeout?: number): Promise<Trial> {
     const trial = await this.#run(underTest, specimen, timeout);
     const [mismatch] = trial.broken.values();
-    if (!mismatch || !underTest.controls || underTest.judge?.(trial.trace)) return trial;
-    if (specimen.kind !== underTest.kind) return trial;
+    if (!mismatch || !underTest.controls || specimen.kind !== underTest.kind) return trial;
+    if (underTest.judge?.(trial.trace)) return trial;
 
     for (const control of underTest.controls(specimen.data)) {
-      const controlled = await this.#run(this.profile.requirements[0] ?? underTest, control, timeout);
+      const controlled = await this.#run(undefined, control, timeout);
       if (controlled.broken.size > 0) return controlled;
     }
     const { disproves: _, ...plain } = mismatch;
-    return { ...trial, broken: new Map([[underTest, plain]]) };
+    return { ...trial, broken: new Map([[underTest, plain]]), unexplained: false };
   }
 
-  async #run(underTest: Requirement, specimen: Specimen, timeout?: number): Promise<Trial> {
+  async #run(underTest: Requirement | undefined, specimen: Specimen, timeout?: number): Promise<Trial> {
     const { kind, data } = specimen;
     const standing = [...this.claims].filter(
-      (claim) => !this.disproved.has(claim) || underTest.needs?.includes(claim),
+      (claim) => !this.disproved.has(claim) || underTest?.needs?.includes(claim),
     );
     this.rig.begin(new Set(standing), (timeout ?? this.rig.timeout) * (kind.patience ?? 1));
     const trace = await kind.run(data, this.rig);
@@ -69,9 +71,13 @@ export class Court {
       if (mismatch) broken.set(requirement, mismatch);
     }
     const unowned = trace.mismatch ?? (trace.breakdown && brokeDown("the adapter", trace.breakdown));
-    if (broken.size === 0 && unowned) broken.set(underTest, unowned);
+    const unexplained = broken.size === 0 && trace.breakdown !== undefined;
+    if (broken.size === 0 && unowned) {
+      const concerned = underTest && (underTest.kind !== kind || !unexplained || underTest.reached(trace));
+      broken.set(concerned ? underTest : this.profile.answersForCrashes, unowned);
+    }
 
-    const trial = { specimen, trace, broken };
+    const trial = { specimen, trace, broken, unexplained };
     if (timedOut(trial) && timeout === undefined) this.timeouts++;
     return trial;
   }

@@ -2,8 +2,8 @@ import { type CaseSettings, casesOf } from "./cases.js";
 import { type Court, type Trial, timedOut } from "./court.js";
 import type { Requirement } from "./requirement.js";
 
-/** After this many cases that cost a new process for another requirement's fault, the rest are left. */
-const MAX_RESTARTS = 5;
+/** After this many cases of one genre have cost a process for another requirement's fault, the rest are left. */
+const MAX_RESTARTS = 4;
 
 export interface Finding {
   requirement: Requirement;
@@ -11,6 +11,9 @@ export interface Finding {
   trial: Trial;
   /** Set for a saved case. */
   again?: string;
+  /** It has been shrunk and tried in a fresh process, where an `erratic` one passed. */
+  refined?: boolean;
+  erratic?: boolean;
 }
 
 export interface Examination {
@@ -19,8 +22,12 @@ export interface Examination {
   exhausted?: string;
   /** The first failure of each requirement that these cases broke. */
   findings: Finding[];
-  /** Other requirements' faults kept this one from being tested in full. */
+  /** Other requirements' faults kept this one from being tested. */
   masked: boolean;
+}
+
+export function findingsIn(trial: Trial, foundBy: Requirement, again?: string): Finding[] {
+  return [...trial.broken.keys()].map((requirement) => ({ requirement, foundBy, trial, again }));
 }
 
 /** Runs a requirement's cases until one breaks it. */
@@ -32,22 +39,27 @@ export async function examine(
 ): Promise<Examination> {
   const progress: { reached: boolean; exhausted?: string } = { reached: false };
   const findings = new Map<Requirement, Finding>();
+  const restarts = new Map<string | undefined, number>();
   let cases = 0;
   let tally = 0;
-  let restarts = 0;
-  let cutShort = false;
+  let leftOut = false;
 
   for (const { specimen, again } of casesOf(requirement, court.claims, settings, progress)) {
+    const genre = specimen.kind.genre?.(specimen.data);
+    const spent = restarts.get(genre) ?? 0;
+    leftOut ||= spent >= MAX_RESTARTS;
+    if (spent >= MAX_RESTARTS) continue;
+
     const lost = court.rig.lost;
     let trial: Trial;
     let disproved: number;
     do {
       disproved = court.disproved.size;
       trial = await court.try(requirement, specimen);
-      for (const [broken, mismatch] of trial.broken) {
-        if (!findings.has(broken))
-          findings.set(broken, { requirement: broken, foundBy: requirement, trial, again });
-        for (const claim of mismatch.disproves ?? []) court.disproved.add(claim);
+      for (const finding of findingsIn(trial, requirement, again)) {
+        if (!findings.has(finding.requirement)) findings.set(finding.requirement, finding);
+        for (const claim of trial.broken.get(finding.requirement)?.disproves ?? [])
+          court.disproved.add(claim);
       }
       // Without the disproved claim, the same case can still test this requirement.
     } while (court.disproved.size > disproved && !trial.broken.has(requirement));
@@ -58,9 +70,8 @@ export async function examine(
       progress.reached ||= requirement.reached(trial.trace);
       tally += requirement.tally?.count(trial.trace) ?? 0;
     }
-    cutShort =
-      timedOut(trial) || (trial.broken.size > 0 && court.rig.lost > lost && ++restarts >= MAX_RESTARTS);
-    if (cutShort) break;
+    const cost = timedOut(trial) ? MAX_RESTARTS : trial.broken.size > 0 && court.rig.lost > lost ? 1 : 0;
+    restarts.set(genre, spent + cost);
   }
 
   if (!progress.reached && findings.size === 0 && !settings.replay) {
@@ -68,6 +79,14 @@ export async function examine(
       `the suite is at fault: no case of ${requirement.id} reached the situation that it is about`,
     );
   }
-  const masked = !findings.has(requirement) && findings.size > 0 && (cutShort || !progress.reached);
-  return { cases, tally, exhausted: progress.exhausted, findings: [...findings.values()], masked };
+  const nothingLeft = [...restarts.values()].every((spent) => spent >= MAX_RESTARTS);
+  const hindered = nothingLeft || !progress.reached || !requirement.generate;
+  const masked = hindered && findings.size > 0 && !findings.has(requirement);
+  return {
+    cases,
+    tally,
+    exhausted: leftOut ? undefined : progress.exhausted,
+    findings: [...findings.values()],
+    masked,
+  };
 }

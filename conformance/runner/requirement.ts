@@ -39,6 +39,8 @@ export interface Kind<Case = unknown, T extends Trace = Trace> {
   /** Simpler cases, boldest first. Absent if cases of this kind are not shrunk. */
   smaller?(data: Case, trace: T): Iterable<Case>;
   exhibit(trace: T): Exhibit;
+  /** Cases of one genre tend to crash an adapter alike, so the others are worth running after a crash. */
+  genre?(data: Case): string;
   /** Multiplies the time-out. */
   patience?: number;
 }
@@ -85,14 +87,18 @@ export interface Requirement<Case = unknown, T extends Trace = Trace> {
    * whatever it looked like; otherwise the feature is innocent, and the control's failure stands instead.
    */
   controls?(data: Case): Specimen[];
+  /** Cases with less of that feature, tried in shrinking after the kind's own. */
+  plainer?(data: Case): Iterable<Case>;
   /** Something worth adding up for the report. */
   tally?: { unit: string; count(trace: T): number };
 }
 
 export interface Profile {
   name: ProfileName;
-  /** In the order of the spec. The first also answers for a crash that no other explains. */
+  /** In the order of the spec. */
   requirements: Requirement[];
+  /** Blamed for a crash on a case that has nothing to do with the requirement under test. */
+  answersForCrashes: Requirement;
   /** A case so plain that an adapter which breaks down on it is not worth asking more. */
   simplest: Specimen;
 }

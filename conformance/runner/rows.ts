@@ -1,4 +1,5 @@
 import type { ProfileName } from "../protocol/capabilities.js";
+import type { Examination } from "./examine.js";
 import type { Counterexample, RequirementResult } from "./report.js";
 import type { Requirement } from "./requirement.js";
 
@@ -8,4 +9,27 @@ export function skipped({ id, sentence }: Requirement, note?: string): Requireme
 
 export function convicted(row: RequirementResult, counterexample: Counterexample): RequirementResult {
   return { ...row, status: "failed", note: undefined, counterexample };
+}
+
+/** The row for a requirement that its own cases did not break. `findings` are those of other requirements. */
+export function examined(
+  requirement: Requirement,
+  { cases, tally, exhausted, findings, masked }: Examination,
+  chosen: ReadonlySet<Requirement>,
+): RequirementResult {
+  const others = [...new Set(findings.map((finding) => finding.requirement))];
+  const ids = (list: Requirement[]): string => list.map(({ id }) => id).join(", ");
+  if (masked) return { ...skipped(requirement, `its cases break ${ids(others)} first`), cases };
+
+  const unchosen = others.filter((other) => !chosen.has(other));
+  const notes = [
+    requirement.tally && `${tally.toLocaleString("en")} ${requirement.tally.unit}`,
+    unchosen.length > 0 && `some cases broke ${ids(unchosen)}`,
+  ];
+  return {
+    ...skipped(requirement, notes.filter(Boolean).join("; ") || undefined),
+    status: "passed",
+    cases,
+    exhausted,
+  };
 }

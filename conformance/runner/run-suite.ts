@@ -6,7 +6,7 @@ import type { Launch } from "../protocol/peer.js";
 import type { Wiretap } from "../protocol/session.js";
 import { VERSION } from "../version.js";
 import type { SavedCase } from "./cases.js";
-import { checkProfile, type Run } from "./check-profile.js";
+import { ProfileCheck, type Run } from "./check-profile.js";
 import { Court } from "./court.js";
 import { DEFAULT_RUNS, DEFAULT_TIMEOUT, THOROUGH_RUNS } from "./defaults.js";
 import type { Report, RequirementResult } from "./report.js";
@@ -78,7 +78,7 @@ export async function runSuite(launch: Launch, options: SuiteOptions): Promise<R
       const due = profile.requirements.filter((requirement) => mine.includes(requirement));
       const claimed = claims.get(profile.name);
       const rows = claimed
-        ? await checkProfile(new Court(profile, claimed, rig), due, run)
+        ? await new ProfileCheck(new Court(profile, claimed, rig), run).check(due)
         : due.map((requirement) => skipped(requirement, `${profile.name} not claimed`));
       options.onRows?.(rows);
       requirements.push(...rows);

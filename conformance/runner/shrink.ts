@@ -15,16 +15,24 @@ export async function shrink(court: Court, requirement: Requirement, failure: Tr
   const timeout = hangs ? court.rig.briefTimeout : court.rig.timeout;
   const deadline = performance.now() + BUDGET_MS;
   const sameWay = (trial: Trial): boolean =>
-    trial.broken.has(requirement) && trial.specimen.kind === kind && timedOut(trial) === hangs;
+    (failure.unexplained || trial.broken.has(requirement)) &&
+    trial.specimen.kind === kind &&
+    timedOut(trial) === hangs &&
+    trial.trace.breakdown?.kind === failure.trace.breakdown?.kind;
 
   const tried = new Set([JSON.stringify(failure.specimen.data)]);
   let best = failure;
   let timeouts = 0;
 
+  function* candidates({ specimen: { data }, trace }: Trial): Generator<unknown> {
+    yield* kind.smaller?.(data, trace) ?? [];
+    if (kind === requirement.kind) yield* requirement.plainer?.(data) ?? [];
+  }
+
   /** Tries the candidates from position `from` on, and gives the position of the first that fails. */
   async function improve(from: number): Promise<number | undefined> {
     let position = -1;
-    for (const data of kind.smaller?.(best.specimen.data, best.trace) ?? []) {
+    for (const data of candidates(best)) {
       if (timeouts >= MAX_TIMEOUTS || performance.now() > deadline) return undefined;
       if (++position < from) continue;
       const key = JSON.stringify(data);

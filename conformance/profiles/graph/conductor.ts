@@ -120,7 +120,7 @@ class Conductor {
   async #await(done: () => boolean, what?: string): Promise<void> {
     const breakdown = await breakdownOf(() => this.session.until(done));
     if (!breakdown) return;
-    if (breakdown.kind === "timeout") {
+    if (breakdown.kind === "timeout" && this.trace.structure.valid) {
       const awaited = what ? [] : this.#noteAwaited(this.#referee.runnable());
       const expected =
         what ?? (awaited.length > 0 ? `a start of ${listOf(awaited)}, or the result` : "the result");
@@ -185,7 +185,7 @@ class Conductor {
       this.trace.refusal = result;
       return;
     }
-    this.trace.accepted = true;
+    this.trace.accepted = result;
     this.trace.results = result.results;
     if (this.trace.structure.valid) this.trace.mismatch = this.#referee.result(result);
   }

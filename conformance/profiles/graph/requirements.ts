@@ -108,6 +108,8 @@ const scheduling: Requirement<Script, GraphTrace>[] = [
   },
 ];
 
+const validation = validationRequirements(profile);
+
 const requirements: Requirement<Script, GraphTrace>[] = [
   ...scheduling,
   {
@@ -244,7 +246,7 @@ const requirements: Requirement<Script, GraphTrace>[] = [
     reached: takes(Array.isArray),
     judge: about("unchanged"),
   },
-  ...validationRequirements(profile),
+  ...validation,
 ];
 
 const instantly = (data: Script): Script => ({
@@ -254,6 +256,7 @@ const instantly = (data: Script): Script => ({
 
 export const graph: Profile = {
   name: "graph",
+  answersForCrashes: validation[0],
   requirements: [...requirements, scaleRequirement(profile, requirements, instantly)],
   simplest: specimen(scheduledRun, bareScript(named([[]]))),
 };

@@ -2,15 +2,19 @@ import { eachSimpler, smallerGraphs, smallerObjects, smallerValues } from "../..
 import { quote } from "../../protocol/excerpt.js";
 import type { Kind } from "../../runner/requirement.js";
 import { nodeLines } from "../lines.js";
+import { genreOf } from "../node-profile.js";
 import { entryOf } from "../results.js";
 import { conduct, type GraphTrace } from "./conductor.js";
 import { isSendableScript, type Script, type ScriptedStep, script, withoutOpenInputs } from "./script.js";
+
+const PACES = { instant: ", as soon as it starts", together: ", in one write with the next reply" };
 
 /** One `graph.run` under a schedule. */
 export const scheduledRun: Kind<Script, GraphTrace> = {
   name: "graph",
   schema: script,
   sendable: isSendableScript,
+  genre: genreOf,
   run: conduct,
 
   *smaller(data) {
@@ -28,9 +32,11 @@ export const scheduledRun: Kind<Script, GraphTrace> = {
   },
 
   exhibit({ nodes, input, concurrency, fates, results, timeline }) {
-    const steps = nodeLines("step", nodes, (line, { input_map, reply }) => [
+    const steps = nodeLines("step", nodes, (line, { id, input_map, reply, pace }) => [
       input_map ? `${line} takes ${quote(input_map)}` : line,
-      "error" in reply ? "an error" : quote(reply.output),
+      fates.has(id)
+        ? `${"error" in reply ? "an error" : quote(reply.output)}${pace ? PACES[pace] : ""}`
+        : undefined,
     ]);
     const lastEvent = new Map(timeline.map(({ step, event }) => [step, event]));
     const seen = {

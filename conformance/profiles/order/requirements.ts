@@ -54,6 +54,8 @@ function misplaced(trace: SortTrace): Mismatch | undefined {
   return undefined;
 }
 
+const validation = validationRequirements(profile);
+
 const requirements: Requirement<NodeCase, SortTrace>[] = [
   {
     id: "order.every-node-once",
@@ -90,11 +92,12 @@ const requirements: Requirement<NodeCase, SortTrace>[] = [
       return differs("order", stableOrder, order);
     },
   },
-  ...validationRequirements(profile),
+  ...validation,
 ];
 
 export const order: Profile = {
   name: "order",
+  answersForCrashes: validation[0],
   requirements: [...requirements, scaleRequirement(profile, requirements)],
   simplest: specimen(sort, { nodes: named([[]]) }),
 };

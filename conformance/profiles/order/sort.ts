@@ -5,7 +5,7 @@ import { breakdownOf } from "../../protocol/breakdown.js";
 import { isRefusal, node } from "../../protocol/messages.js";
 import type { Kind } from "../../runner/requirement.js";
 import { nodeLines } from "../lines.js";
-import { isSendable, type NodeCase, type NodeTrace } from "../node-profile.js";
+import { genreOf, isSendable, type NodeCase, type NodeTrace } from "../node-profile.js";
 
 export interface SortTrace extends NodeTrace {
   /** Set if a valid graph was given an order. */
@@ -19,6 +19,7 @@ export const sort: Kind<NodeCase, SortTrace> = {
   name: "order",
   schema: z.object({ nodes: z.array(node) }),
   sendable: ({ nodes }, claims) => isSendable(nodes, claims),
+  genre: genreOf,
 
   async run({ nodes }, rig) {
     const structure = Structure.of(nodes);
@@ -29,7 +30,7 @@ export const sort: Kind<NodeCase, SortTrace> = {
     trace.breakdown = await breakdownOf(async () => {
       const answer = await (await rig.session()).request("order.sort", { nodes });
       if (isRefusal(answer)) trace.refusal = answer;
-      else Object.assign(trace, { accepted: true, order: structure.valid ? answer.order : undefined });
+      else Object.assign(trace, { accepted: answer, order: structure.valid ? answer.order : undefined });
     });
     return trace;
   },

@@ -7,7 +7,7 @@ import { isRefusal } from "../../protocol/messages.js";
 import type { Kind } from "../../runner/requirement.js";
 import type { Deviation } from "../compare.js";
 import { nodeLines } from "../lines.js";
-import type { NodeTrace } from "../node-profile.js";
+import { genreOf, type NodeTrace } from "../node-profile.js";
 import { entryOf } from "../results.js";
 import {
   firstDeviation,
@@ -40,6 +40,7 @@ export interface PlanTrace extends NodeTrace {
 export const execution: Kind<PlanCase, PlanTrace> = {
   name: "plan",
   schema: planCase,
+  genre: genreOf,
 
   sendable({ nodes }) {
     const structure = Structure.of(nodes);
@@ -88,7 +89,7 @@ export const execution: Kind<PlanCase, PlanTrace> = {
 
       const answer = await session.reply(pending);
       if (isRefusal(answer)) trace.refusal = answer;
-      else Object.assign(trace, { accepted: true, answer });
+      else Object.assign(trace, { accepted: answer, answer });
     });
 
     if (structure.valid && trace.answer)
@@ -111,7 +112,7 @@ export const execution: Kind<PlanCase, PlanTrace> = {
       size: nodes.length,
       lines: nodeLines("step", nodes, (line, step) => [
         `${line} calls ${step.tool}(${Object.keys(step.arguments).length > 0 ? quote(step.arguments) : ""})`,
-        quote(step.output),
+        statuses.has(step) ? quote(step.output) : undefined,
       ]),
       nodes: nodes.map((step) => ({
         id: step.id,

@@ -55,6 +55,8 @@ const refersTo = (test: (source: ScriptedStep, step: ScriptedStep) => boolean) =
     [...references.values()].some((source) => test(source, step)),
   );
 
+const validation = validationRequirements(profile);
+
 const requirements: Requirement<PlanCase, PlanTrace>[] = [
   {
     id: "plan.runs-each-once",
@@ -174,11 +176,12 @@ const requirements: Requirement<PlanCase, PlanTrace>[] = [
       running(trace).some(({ arguments: args }) => JSON.stringify(Object.values(args)).includes("$")),
     judge: about("literal"),
   },
-  ...validationRequirements(profile),
+  ...validation,
 ];
 
 export const plan: Profile = {
   name: "plan",
+  answersForCrashes: validation[0],
   requirements: [...requirements, scaleRequirement(profile, requirements)],
   simplest: specimen(execution, barePlan(named([[]]))),
 };

@@ -1,4 +1,4 @@
-import { type Profile, specimen } from "../../runner/requirement.js";
+import { type Profile, type Requirement, specimen } from "../../runner/requirement.js";
 import { capabilities } from "./capabilities.js";
 import { core } from "./core.js";
 import { playedHistory } from "./played-history.js";
@@ -7,6 +7,7 @@ import { storage } from "./storage.js";
 
 export const tracker: Profile = {
   name: "tracker",
+  answersForCrashes: core[0] as Requirement,
   requirements: [...core, ...capabilities, ...storage, scale],
   simplest: specimen(playedHistory, { steps: [{ op: "add", name: "a", on: [] }], watch: "calls" }),
 };
