@@ -5,10 +5,11 @@
 // by cascade is not stored: it is a blocked task whose count of failures is above 0.
 
 import type { Store } from "./store.js";
-import { markOf, State, stateIn } from "./task.js";
+import * as task from "./task.js";
 
 // V8 folds a module's own constants into its loops, but not imported ones.
-const { Blocked, Ready, InProgress, Succeeded, FailedByHand } = State;
+const { markOf, stateIn } = task;
+const { Blocked, Ready, InProgress, Succeeded, FailedByHand } = task.State;
 
 export function failedByCascade(store: Store, id: number): boolean {
   return store.state(id) === Blocked && store.failures(id) > 0;

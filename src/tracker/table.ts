@@ -3,10 +3,18 @@ import { STATUSES, statusOf, type Task } from "./task.js";
 
 export const COLUMNS = "id\tstatus\tdepends_on\tdescription";
 
+const BLOCK = 500;
+const NOT_ASCII = /[\u007f-\uffff]/g;
+
 /** The whole list as a tab-separated table in ASCII, under a line of counts. */
 export function renderTable(store: Store): string {
   const lines = [summary(store), COLUMNS];
-  for (let id = 1, size = store.size(); id <= size; id++) lines.push(row(store.task(id), /[\u007f-\uffff]/g));
+  // Joined a block at a time, a row's many small strings die young, and cost the collector nothing.
+  for (let first = 1, size = store.size(); first <= size; first += BLOCK) {
+    const block: string[] = [];
+    for (let id = first; id <= size && id < first + BLOCK; id++) block.push(row(store.task(id), NOT_ASCII));
+    lines.push(block.join("\n"));
+  }
   return lines.join("\n");
 }
 

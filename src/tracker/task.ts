@@ -26,15 +26,18 @@ export enum State {
 
 /** A task's state and its count of failures as one integer, so that a cascade updates both in one step. */
 export function markOf(state: State, failures: number): number {
-  return state | (failures << 3);
+  return state | (failures << 4);
 }
+
+/** A store may set this bit in the mark of a task that nothing waits for. A cascade then does not queue it. */
+export const LEAF = 8;
 
 export function stateIn(mark: number): State {
   return mark & 7;
 }
 
 export function failuresIn(mark: number): number {
-  return mark >> 3;
+  return mark >> 4;
 }
 
 export function statusOf(state: State, failures: number): TaskStatus {

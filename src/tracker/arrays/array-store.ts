@@ -1,13 +1,16 @@
 import type { Store } from "../store.js";
-import { failuresIn, markOf, State, stateIn, statusOf, type Task, toTask } from "../task.js";
+import type { State, Task } from "../task.js";
+import * as task from "../task.js";
 import { grow, LazyColumn } from "./grow.js";
 import { ReadyHeap } from "./ready-heap.js";
 import { Slices } from "./slices.js";
 
+// As constants of this module, V8 folds these into the methods that use them.
+const { failuresIn, LEAF, markOf, stateIn, statusOf, toTask } = task;
+const { Blocked, Ready } = task.State;
+
 /** An edge as one of its ends lists it: the id at the other end, and in the lowest bit whether it is a subtask's. */
-function edgeTo(id: number, isSubtask: boolean): number {
-  return (id << 1) | +isSubtask;
-}
+const edgeTo = (id: number, isSubtask: boolean): number => (id << 1) | (isSubtask ? 1 : 0);
 
 /** A list in memory, as one typed array a field. */
 export class ArrayStore implements Store {
@@ -40,7 +43,7 @@ export class ArrayStore implements Store {
     const id = this.#descriptions.length;
     if (id >= this.#marks.length) this.#growTo(id);
     this.#descriptions.push(description);
-    this.#marks[id] = markOf(State.Blocked, 0);
+    this.#marks[id] = markOf(Blocked, 0) | LEAF;
     // Touched now, so that no cascade waits for the system to map a page.
     this.#queue[id] = 0;
     if (priority !== 0) this.#ready.setPriority(id, priority);
@@ -68,10 +71,10 @@ export class ArrayStore implements Store {
   }
 
   setState(id: number, state: State): void {
-    const wasReady = this.state(id) === State.Ready;
-    this.#marks[id] = markOf(state, this.failures(id));
+    const wasReady = this.state(id) === Ready;
+    this.#marks[id] = markOf(state, this.failures(id)) | ((this.#marks[id] as number) & LEAF);
     if (wasReady) this.#ready.remove(id);
-    if (state === State.Ready) this.#ready.add(id);
+    if (state === Ready) this.#ready.add(id);
   }
 
   firstReady(): number {
@@ -100,12 +103,13 @@ export class ArrayStore implements Store {
 
   addFailures(id: number, delta: number): number {
     const marks = this.#marks;
-    const mark = ((marks[id] as number) + (delta << 3)) | 0;
+    const mark = ((marks[id] as number) + (delta << 4)) | 0;
     marks[id] = mark;
     return mark;
   }
 
   addEdge(id: number, prerequisite: number, isSubtask: boolean): void {
+    this.#marks[prerequisite] = (this.#marks[prerequisite] as number) & ~LEAF;
     this.#dependents.push(prerequisite, edgeTo(id, isSubtask));
     this.#prerequisites.push(id, edgeTo(prerequisite, isSubtask));
     if (isSubtask) this.#subtasks.set(id, this.#subtasks.get(id) + 1);
