@@ -3,8 +3,9 @@ import { Flaw } from "./source.js";
 import { asId, entries, has, isId, type ObjectValue, plainKey, quote, same, type Value } from "./values.js";
 
 const UNDERSTOOD = new Set(["dependson", "dependencies", "depends", "deps"]);
+const NOT_EDGES = new Set(["tags", "labels", "arguments", "args", "inputmap"]);
 const SUGGESTIVE =
-  /^depend(?!ents$|entcount|encycount)|prereq|^(requires|needs|(run)?after|parents)$|upstream|blockedby|predecessor|waits?(for|on)/;
+  /^depend(?!entcount|encycount)|prereq|^(requires|needs|(run)?after|parents)$|upstream|blockedby|predecessor|waits?(for|on)/;
 
 /** The entries of a task's dependency list, under any spelling of its key. One id stands for a list of one. */
 export function dependencyList(task: ObjectValue): Value[] {
@@ -55,28 +56,36 @@ export function refuseUnreadDependencies(tasks: ObjectValue[], ids: string[], pr
   const known = new Set(ids);
   const namesTask = (value: Value): boolean => isId(value) && known.has(value.text);
 
+  const read = new Set<Value>(tasks);
+  const hidesList = (value: Value): boolean =>
+    value.kind === "object" && !read.has(value) && hasList(value) && dependencyList(value).some(namesTask);
+
+  const isUnread = (task: ObjectValue, key: string, value: Value): boolean => {
+    const kind = kindOf(key);
+    if (kind === "understood" || NOT_EDGES.has(plainKey(key))) return false;
+    if (kind === "other") {
+      if (value.kind !== "list") return hidesList(value);
+      const { items } = value;
+      const listsIds =
+        items.length > 0 && !beside.has(key) && (items.every(namesTask) || items.every(isEdge));
+      return listsIds || (plainKey(key) !== "dependents" && items.some(hidesList));
+    }
+    const items = "items" in value ? value.items : [value];
+    const listed = new Set(dependencyList(task).map((entry) => isId(entry) && entry.text));
+    // `requires: ["gpu"]` beside a dependency list is something else; `dependsUpon` beside an empty one is not.
+    const inItsPlace = !hasList(task) || (listed.size === 0 && plainKey(key).startsWith("dep"));
+    if ("items" in value && items.length > 0 && inItsPlace) return true;
+    return items.some((item) => isId(item) && namesTask(item) && !listed.has(item.text));
+  };
+
   for (const task of tasks) {
     for (const [key, value] of entries(task)) {
-      const kind = kindOf(key);
-      if (kind === "understood" || (kind === "other" && (value.kind !== "list" || beside.has(key)))) continue;
-      const items = "items" in value ? value.items : [value];
-      if (items.length === 0) continue;
-      let unread: boolean;
-      if (kind === "other") {
-        const listsIds = items.every(namesTask) || items.every(isEdge);
-        unread = listsIds && !/^(tags|labels|arguments|args)$/.test(plainKey(key));
-      } else if ("items" in value && !hasList(task)) unread = true;
-      else {
-        const read = new Set(dependencyList(task).map((entry) => isId(entry) && entry.text));
-        unread = items.some((item) => isId(item) && namesTask(item) && !read.has(item.text));
-      }
-      if (unread) {
-        throw new Flaw(
-          value.at,
-          `${quote(key)} looks like a list of dependencies but is not read as one; ` +
-            `name it "${properKey}" if it is, or else remove it`,
-        );
-      }
+      if (!isUnread(task, key, value)) continue;
+      throw new Flaw(
+        value.at,
+        `${quote(key)} looks like a list of dependencies but is not read as one; ` +
+          `put them in the task's own "${properKey}", or else remove it`,
+      );
     }
   }
 }

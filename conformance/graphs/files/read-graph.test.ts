@@ -198,6 +198,10 @@ describe("a refusal gives the line and the cause", () => {
     [{ master: { tasks: [{ id: 1, subtasks: [{ id: 1, needs: [7] }] }] } }, "needs"],
     [{ nodes: [{ id: "a" }], links: [{ source: "a", target: "a" }] }, "links"],
     [{ tasks: [{ task_id: "a" }], flow: [{ from: "a", to: "a" }] }, "flow"],
+    [[{ id: "a" }, { id: "b", meta: { depends_on: ["a"] } }], "meta"],
+    [[{ id: "a", depends_on: [], dependsUpon: ["ghost"] }], "dependsUpon"],
+    [[{ id: "a", dependents: ["b"] }, { id: "b" }], "dependents"],
+    [{ tasks: [{ task_id: "a", subtasks: [{ id: "b", depends_on: ["a"] }] }] }, "subtasks"],
     [{ task_graph: { tasks: [], edges: [["a", "b"]] } }, "edges"],
   ])("for the unread dependencies in %j", async (content, key) => {
     expect(await refusal(content)).toContain(`"${key}" looks like`);

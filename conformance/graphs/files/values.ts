@@ -100,6 +100,7 @@ export function required(owner: Value, key: string, what: string): Value {
   const { keys } = asObject(owner, `the ${what}`);
   const value = field(owner, plainKey(key));
   if (value) return value;
+  if (has(owner, plainKey(key))) throw new Flaw(owner.at, `the ${quote(key)} of this ${what} is null`);
   const others = keys.slice(0, 8).map(quote).join(", ") + (keys.length > 8 ? ", …" : "");
   throw new Flaw(owner.at, `this ${what} has no ${quote(key)}${others && ` (its keys: ${others})`}`);
 }

@@ -15,6 +15,9 @@ import { type Format, onlyDocument, type WrittenNode } from "./format.js";
 
 const isTag = (value: Value): boolean => has(value, "tasks");
 
+const anyHas = (tasks: Value | undefined, key: string): boolean =>
+  tasks?.kind === "list" && tasks.items.some((task) => has(task, key));
+
 function tags(root: Value): [string, Value][] {
   return root.kind === "object" ? entries(root).filter(([, value]) => isTag(value)) : [];
 }
@@ -44,7 +47,7 @@ function readTag(tag: Value): WrittenNode[] {
     writtenIds.push(id, written);
     for (const subtask of asList(field(task, "subtasks"), '"subtasks"')) add(subtask, id);
   };
-  for (const task of asList(required(tag, "tasks", "tag"), '"tasks"')) add(task);
+  for (const task of asList(field(tag, "tasks"), '"tasks"')) add(task);
   refuseUnreadDependencies(tasks, writtenIds, "dependencies");
   return nodes;
 }
@@ -52,13 +55,14 @@ function readTag(tag: Value): WrittenNode[] {
 export const taskmaster: Format = {
   recognises([root]) {
     const tasks = field(root, "tasks");
-    if (tasks?.kind !== "list") return tags(root).some(([name]) => name !== "plan");
+    if (tasks?.kind !== "list") {
+      return tags(root).some(([name, tag]) => name !== "plan" && !anyHas(field(tag, "tasks"), "taskid"));
+    }
     // Without tags, the file has the planner's outline and differs only in its tasks' keys.
-    const anyHas = (key: string): boolean => tasks.items.some((task) => has(task, key));
     return (
-      !anyHas("taskid") &&
-      !anyHas("tool") &&
-      (anyHas("subtasks") || (anyHas("title") && anyHas("dependencies")))
+      !anyHas(tasks, "taskid") &&
+      !anyHas(tasks, "tool") &&
+      (anyHas(tasks, "subtasks") || (anyHas(tasks, "title") && anyHas(tasks, "dependencies")))
     );
   },
 
