@@ -1,0 +1,3 @@
+import async from "async";
+
+await async.auto({ a: async () => 1, b: ["a", "a", async () => 2] });

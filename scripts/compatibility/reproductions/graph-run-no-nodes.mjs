@@ -1,0 +1,3 @@
+import { graphRun } from "graph-run";
+
+await graphRun({ graph: [], getDeps: () => [], visit() {} });
