@@ -112,7 +112,7 @@ export const SUBJECTS: Subject[] = [
     "graph-run",
     {
       title: "graph-run throws on a graph with no steps",
-      requirements: ["graph.finishes", "graph.eager"],
+      requirements: ["graph.accepts-valid"],
       kind: "documented difference",
       explanation: "Its documentation and its types ask for at least one node.",
       reproduction: "graph-run-no-nodes.mjs",
