@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { check } from "../runner/check.js";
 import { reference } from "./reference.js";
 
 test("the adapter scribbles on each step's inputs once they are sent, and no other step sees it", async () => {
@@ -21,4 +22,13 @@ test("a reference to no step is refused without a reason, since none of the prot
   expect(await reference().graph.run({ steps, input: null }, async () => ({ output: 1 }))).toEqual({
     refused: true,
   });
+});
+
+test("level by level it passes parallel, and fails eager alone with at most 3 steps", async () => {
+  const options = { only: ["graph.parallel", "graph.eager"], seed: 1, runs: 20, timeout: 300 };
+  const { requirements } = await check(reference({ levels: true }), options);
+  const rows = Object.fromEntries(requirements.map((row) => [row.id, row]));
+  expect(rows["graph.parallel"].status).toBe("passed");
+  expect(requirements.filter(({ status }) => status === "failed")).toEqual([rows["graph.eager"]]);
+  expect(rows["graph.eager"].counterexample.size).toBeLessThanOrEqual(3);
 });
