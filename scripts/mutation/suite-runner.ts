@@ -1,0 +1,103 @@
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+
+/** What Stryker's instrumented code reads and writes. */
+interface Switchboard {
+  activeMutant?: string;
+  currentTestId?: string;
+  hitCount?: number;
+  hitLimit?: number;
+  mutantCoverage?: unknown;
+}
+
+interface MutantRun {
+  activeMutant: { id: string };
+  testFilter?: string[];
+}
+
+const SEED = 1;
+const TIMEOUT = 2000;
+/** A mutant that is run this often in one case is in an endless loop. */
+const HITS_PER_CASE = 20_000_000;
+/** Only a real process can be killed in the middle of a call, or race another. */
+const OVER_STDIO = ["tracker.survives-kill", "tracker.shared-is-atomic", "tracker.claimed-once"];
+
+/** Stryker works on a copy of the project, and starts this process in it. */
+async function load<Module>(path: string): Promise<Module> {
+  return import(pathToFileURL(join(process.cwd(), "dist/conformance", path)).href);
+}
+
+/** A test runner for Stryker, in which each requirement is one test of the reference. */
+export class SuiteRunner {
+  readonly #board: Switchboard = Object.assign(globalThis, { __stryker__: {} }).__stryker__;
+  /** The requirements that killed most lately are tried first. */
+  #killers: string[] = [];
+
+  capabilities(): { reloadEnvironment: boolean } {
+    return { reloadEnvironment: false };
+  }
+
+  async #requirements(): Promise<string[]> {
+    const { REQUIREMENTS } =
+      await load<typeof import("../../conformance/profiles/index.js")>("profiles/index.js");
+    const costly = (id: string): number => Number(id.endsWith(".scale") || OVER_STDIO.includes(id));
+    return REQUIREMENTS.map(({ id }) => id).sort((a, b) => costly(a) - costly(b));
+  }
+
+  /** Why the requirement failed, if it did. */
+  async #failure(id: string, stdio: boolean): Promise<string | undefined> {
+    const { reference } =
+      await load<typeof import("../../conformance/adapters/reference.js")>("adapters/reference.js");
+    const { runSuite } =
+      await load<typeof import("../../conformance/runner/run-suite.js")>("runner/run-suite.js");
+    const { twin } = await load<typeof import("../../conformance/protocol/twin.js")>("protocol/twin.js");
+    const { child } = await load<typeof import("../../conformance/protocol/child.js")>("protocol/child.js");
+    (await load<typeof import("../../conformance/faulty/hunt.js")>("faulty/hunt.js")).stopShrinking();
+
+    const launch = stdio
+      ? child([process.execPath, "dist/cli/main.js", "serve"])
+      : twin(reference({ strict: id === "tracker.strict" }), TIMEOUT);
+    this.#board.hitCount = 0;
+    const { requirements } = await runSuite(launch, {
+      seed: SEED,
+      timeout: TIMEOUT,
+      only: [id],
+      again: () => "",
+      onCase: () => {
+        this.#board.hitCount = 0;
+      },
+    });
+    const found = requirements.find(({ counterexample }) => counterexample)?.counterexample;
+    return found && `${found.subject}: expected ${found.expected}, got ${found.actual}`;
+  }
+
+  async dryRun(): Promise<object> {
+    await load("adapters/reference.js");
+    const tests = [];
+    for (const id of await this.#requirements()) {
+      const started = performance.now();
+      this.#board.currentTestId = id;
+      const failureMessage = await this.#failure(id, false);
+      const status = failureMessage ? 1 : 0;
+      tests.push({ id, name: id, status, failureMessage, timeSpentMs: performance.now() - started });
+    }
+    this.#board.currentTestId = undefined;
+    return { status: "complete", tests, mutantCoverage: this.#board.mutantCoverage };
+  }
+
+  async mutantRun({ activeMutant, testFilter }: MutantRun): Promise<object> {
+    Object.assign(this.#board, { activeMutant: activeMutant.id, hitLimit: HITS_PER_CASE });
+    process.env.__STRYKER_ACTIVE_MUTANT__ = activeMutant.id;
+    const due = [...new Set([...this.#killers, ...(await this.#requirements())])].filter(
+      (id) => testFilter?.includes(id) ?? true,
+    );
+    for (const [index, id] of due.entries()) {
+      const failureMessage = await this.#failure(id, OVER_STDIO.includes(id)).catch(String);
+      if (!failureMessage) continue;
+      if (!id.endsWith(".scale") && !OVER_STDIO.includes(id))
+        this.#killers = [...new Set([id, ...this.#killers])];
+      return { status: "killed", killedBy: [id], failureMessage, nrOfTests: index + 1 };
+    }
+    return { status: "survived", nrOfTests: due.length };
+  }
+}
