@@ -1,75 +1,78 @@
-import { parseArgs } from "node:util";
+import { Command } from "commander";
 import { max, median } from "simple-statistics";
 import type { Fault } from "../conformance/faulty/fault.js";
-import { hunt } from "../conformance/faulty/hunt.js";
+import { type Hunt, hunt, stopShrinking } from "../conformance/faulty/hunt.js";
 import { FAULTS } from "../conformance/faulty/index.js";
 import { REQUIREMENTS } from "../conformance/profiles/index.js";
-import type { RequirementResult } from "../conformance/runner/report.js";
 
-const { values, positionals } = parseArgs({
-  allowPositionals: true,
-  options: {
-    seeds: { type: "string", default: "10" },
-    from: { type: "string", default: "1" },
-    /** Only the kinds that published schedulers have had, and without the suite's fixed lists of cases. */
-    generated: { type: "boolean", default: false },
-    /** After a miss, checks the whole profile to see whether any other requirement fails. */
-    elsewhere: { type: "boolean", default: false },
-    verbose: { type: "boolean", default: false },
-  },
-});
+const command = new Command("npm run prove:faulty --")
+  .description("Checks the faulty implementations, and lists those that escape.")
+  .argument("[patterns...]", "regular expressions for the faults' names")
+  .option("--seeds <n>", "how many seeds", Number, 10)
+  .option("--from <n>", "the first seed", Number, 1)
+  .option("--sizes", "shrink the counterexamples, which takes most of the time, and give their sizes")
+  .option("--generated", "only the kinds that published schedulers have had, and no fixed lists of cases")
+  .option("--no-fall-back", "do not check the whole profile after a miss")
+  .option("--verbose", "list the caught faults too")
+  .parse();
+const options = command.opts<{
+  seeds: number;
+  from: number;
+  sizes?: true;
+  generated?: true;
+  fallBack: boolean;
+  verbose?: true;
+}>();
 
-const seeds = Array.from({ length: Number(values.seeds) }, (_, index) => Number(values.from) + index);
-const failed = (rows: RequirementResult[]): RequirementResult[] =>
-  rows.filter(({ status }) => status === "failed");
-
+const patterns = command.args.map((pattern) => new RegExp(pattern));
 let faults = FAULTS.filter(
-  ({ name }) => positionals.length === 0 || positionals.some((part) => new RegExp(part).test(name)),
+  ({ name }) => patterns.length === 0 || patterns.some((pattern) => pattern.test(name)),
 );
-if (values.generated) {
-  // The cases of `scale` are fixed by the spec.
+if (!options.sizes) stopShrinking();
+if (options.generated) {
+  // The spec fixes the cases of `scale`.
   faults = faults.filter(({ shipped, blame }) => shipped && !blame.endsWith(".scale"));
   for (const requirement of REQUIREMENTS) requirement.listed = undefined;
 }
 
 const sizes: number[] = [];
 let escaped = 0;
+let whole = 0;
 
 async function measure(fault: Fault): Promise<void> {
   const started = performance.now();
-  const caught: RequirementResult[] = [];
-  const misses: string[] = [];
-  for (const seed of seeds) {
-    const { requirements } = await hunt(fault, seed);
-    const row = failed(requirements).find(({ id }) => id === fault.blame);
-    if (row) caught.push(row);
-    else {
-      const whole =
-        values.elsewhere && misses.length === 0 && (await hunt(fault, seed, fault.blame.split(".")[0]));
-      const others = failed(whole ? whole.requirements : requirements).map(({ id }) => id);
-      const note = requirements.find(({ id }) => id === fault.blame)?.note;
-      misses.push(
-        `${seed}${others.length > 0 ? ` (failed ${others.join(", ")})` : note ? ` (${note})` : ""}`,
-      );
-    }
+  const hunts: (Hunt & { seed: number })[] = [];
+  for (let seed = options.from; seed < options.from + options.seeds; seed++) {
+    hunts.push({ seed, ...(await hunt(fault, seed, options.fallBack)) });
   }
-  const own = caught.map(({ counterexample }) => counterexample?.size ?? 0);
+  const rows = hunts.flatMap(({ row }) => row ?? []);
+  const misses = hunts.filter(({ row }) => !row);
+  const indirect = hunts.filter((each) => each.row && each.whole).length;
+  const own = rows.map(({ counterexample }) => counterexample?.size ?? 0);
   sizes.push(...own);
+  whole += indirect;
   if (misses.length > 0) escaped++;
-  if (misses.length === 0 && !values.verbose) return;
-  const ms = Math.round((performance.now() - started) / seeds.length);
-  const found =
-    own.length > 0 ? `size ${median(own)}, by case ${max(caught.map(({ cases }) => cases))}, ` : "";
-  const verdict = misses.length > 0 ? `MISSED on seed ${misses.join(", ")}` : "caught";
-  console.log(`${fault.name}  ${fault.blame}  ${found}${ms} ms  ${verdict}`);
+  if (misses.length + indirect === 0 && !options.verbose) return;
+
+  const instead = [...new Set(misses.flatMap(({ others }) => others))];
+  const facts = [
+    `${Math.round((performance.now() - started) / hunts.length)} ms`,
+    rows.length > 0 && `by case ${max(rows.map(({ cases }) => cases))}`,
+    rows.length > 0 && options.sizes && `size ${median(own)}`,
+    indirect > 0 && `${indirect} by other requirements' cases`,
+    misses.length > 0 && `MISSED on seed ${misses.map(({ seed }) => seed).join(" ")}`,
+    instead.length > 0 && `blamed on ${instead.join(" ")}`,
+  ];
+  console.log(`${fault.name}  ${fault.blame}  ${facts.filter(Boolean).join(", ")}`);
 }
 
 for (const fault of faults) await measure(fault);
 
 console.log(
-  `${faults.length - escaped} of ${faults.length} faults were caught on each of ${seeds.length} seeds`,
+  `${faults.length - escaped} of ${faults.length} faults were caught on each of ${options.seeds} seeds`,
 );
-if (sizes.length > 0) {
+console.log(`${whole} of ${sizes.length} catches took the cases of another requirement`);
+if (options.sizes && sizes.length > 0) {
   const small = Math.round((100 * sizes.filter((size) => size <= 4).length) / sizes.length);
   console.log(`counterexamples: median size ${median(sizes)}, ${small}% of size 4 or less`);
 }

@@ -50,12 +50,12 @@ const WIRINGS: Record<string, [Fault["blame"], Wiring, hangs?: true]> = {
     { outward: (line) => void process.stdout.write(`${line}\n`, "latin1") },
   ],
   "reads-lines-up-to-64-kib": ["order.scale", { inward: (line, pass) => pass(line.slice(0, 65_536)) }, true],
-  "task-ids-sent-as-text": ["tracker.ids-count-up", rewrites(/"task":\{"id":(\d+)/, '"task":{"id":"$1"')],
+  "task-ids-sent-as-text": ["tracker.initial-status", rewrites(/"task":\{"id":(\d+)/, '"task":{"id":"$1"')],
   "changed-sent-as-1": ["tracker.change-moves-forward", rewrites(/"changed":true/, '"changed":1')],
   "true-sent-as-1": ["plan.outputs-parsed", rewrites(/:true\b/g, ":1")],
-  "callback-omits-its-run": ["graph.finishes", rewrites(/"run":\d+,/, "")],
+  "callback-omits-its-run": ["graph.accepts-valid", rewrites(/"run":\d+,/, "")],
   "pipelined-add-is-overtaken": [
-    "tracker.add-keeps-task",
+    "tracker.list-by-id",
     {
       inward(line, pass) {
         if (line.includes('"tracker.add"'))

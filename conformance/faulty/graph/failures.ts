@@ -3,6 +3,9 @@ import { Runner } from "../sound/runner.js";
 
 const sound = Runner.prototype;
 
+/** Outlives a run, as a field of a long-lived scheduler does. */
+let lateError = false;
+
 export const failures: Table<Runner> = {
   finishes: {
     "hangs-after-a-failure": {
@@ -36,6 +39,13 @@ export const failures: Table<Runner> = {
       result() {
         if (!this.ok) throw new Error("a step failed");
         return sound.result.call(this);
+      },
+    },
+    "missing-path-at-the-end-hangs": {
+      hangs: true,
+      miss(step) {
+        if (this.inFlight === 0 && this.ready.length === 0) this.over = () => false;
+        this.fail(step);
       },
     },
   },
@@ -112,6 +122,12 @@ export const failures: Table<Runner> = {
         return sound.result.call(this);
       },
     },
+    "late-error-fails-the-next-run": {
+      claims: [],
+      begin() { this.ok = !lateError; lateError = false; sound.begin.call(this); },
+      over() { return this.inFlight === 0 || !this.ok; },
+      fail(step) { lateError ||= !this.ok; sound.fail.call(this, step); },
+    },
   },
   "any-output-succeeds": {
     "falsy-output-fails": { shipped: true, looksFailed: (output) => !output },
@@ -183,6 +199,16 @@ export const failures: Table<Runner> = {
     "input-listed-as-a-step": {
       result() {
         this.results.set("input", { status: "ok", output: this.input });
+        return sound.result.call(this);
+      },
+    },
+    "missing-input-outranks-a-skip": {
+      result() {
+        const readsInput = (value: unknown): boolean => typeof value === "string" && /^\$input\b/.test(value);
+        for (const step of this.steps) {
+          const references = Object.values(step.node.input_map ?? {}).filter(readsInput);
+          if (references.some((text) => this.resolve(text, step) === undefined)) this.results.set(step.node.id, { status: "error" });
+        }
         return sound.result.call(this);
       },
     },

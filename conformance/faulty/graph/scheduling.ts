@@ -73,6 +73,27 @@ export const scheduling: Table<Runner> = {
         return this.inFlight < Math.max(1, this.limit - 1);
       },
     },
+    "level-in-batches": {
+      hangs: true,
+      claims: ["parallel", "limit"],
+      ...levelBarrier,
+      pump() { if (this.inFlight === 0) sound.pump.call(this); },
+    },
+    "level-runs-one-by-one-after-a-failure": {
+      hangs: true,
+      claims: ["parallel", "continue"],
+      hasRoom() { return this.ok || this.inFlight === 0; },
+    },
+    "only-roots-run-at-once": {
+      hangs: true,
+      claims: ["parallel"],
+      hasRoom() { return this.results.size === 0 || this.inFlight === 0; },
+    },
+    "limit-capped-at-10": {
+      hangs: true,
+      claims: ["parallel", "limit"],
+      hasRoom() { return this.inFlight < (Number.isFinite(this.limit) ? Math.min(10, this.limit) : this.limit); },
+    },
   },
   "dependencies-first": {
     "first-dependency-releases": {
@@ -125,16 +146,6 @@ export const scheduling: Table<Runner> = {
           if (retried.has(step)) sound.fail.call(this, step);
           else this.ready.push(step);
           retried.add(step);
-        },
-      };
-    },
-    "null-output-runs-again": () => {
-      const again = new Set<Step>();
-      return {
-        succeed(step, output) {
-          if (output !== null || again.has(step)) sound.succeed.call(this, step, output);
-          else this.ready.push(step);
-          again.add(step);
         },
       };
     },
@@ -209,6 +220,18 @@ export const scheduling: Table<Runner> = {
       hasRoom() {
         return !this.ok || sound.hasRoom.call(this);
       },
+    },
+  },
+  "any-output-succeeds": {
+    "null-output-runs-again": () => {
+      const again = new Set<Step>();
+      return {
+        succeed(step, output) {
+          if (output !== null || again.has(step)) sound.succeed.call(this, step, output);
+          else this.ready.push(step);
+          again.add(step);
+        },
+      };
     },
   },
 };

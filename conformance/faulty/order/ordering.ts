@@ -36,6 +36,9 @@ const heeds = (count: number): Patch<Sorter> => ({
   dependenciesOf: (node) => sound.dependenciesOf(node).slice(0, count),
 });
 
+/** Outlives a request, as a cache at module level does. */
+const earlierOrders = new Map<string, string[]>();
+
 export const ordering: Table<Sorter> = {
   "every-node-once": {
     "lone-nodes-dropped": {
@@ -62,6 +65,13 @@ export const ordering: Table<Sorter> = {
     "tells-64-dependents": {
       connect(vertex, needed) {
         if (needed.dependents.length < 64) sound.connect(vertex, needed);
+      },
+    },
+    "order-cached-by-ids": {
+      claims: [],
+      idsOf(order) {
+        const key = sound.idsOf(order).sort().join();
+        return earlierOrders.set(key, earlierOrders.get(key) ?? sound.idsOf(order)).get(key) ?? [];
       },
     },
   },

@@ -13,11 +13,6 @@ export const execution: Table<Planner> = {
         return this.failed(output) ? sound.invoke.call(this, step, callTool) : output;
       },
     },
-    "empty-output-is-retried": {
-      async invoke(step, callTool) {
-        return (await sound.invoke.call(this, step, callTool)) || sound.invoke.call(this, step, callTool);
-      },
-    },
     "first-error-skips-the-rest": {
       skips() {
         return [...this.results.values()].some(({ status }) => status === "error");
@@ -38,6 +33,23 @@ export const execution: Table<Planner> = {
       skips(step) {
         return sound.skips.call(this, step) || step.needs.some((needed) => !this.resultOf(needed)?.output);
       },
+    },
+    "empty-output-is-retried": {
+      async invoke(step, callTool) {
+        return (await sound.invoke.call(this, step, callTool)) || sound.invoke.call(this, step, callTool);
+      },
+    },
+    "tool-name-in-lower-case": { invoke(step, callTool) { return callTool(step.node.tool.toLowerCase(), this.argumentsOf(step)); } },
+    "failed-tool-is-not-called-again": () => {
+      const broken = new Set<string>();
+      return {
+        skips(step) { return broken.has(step.node.tool) || sound.skips.call(this, step); },
+        async invoke(step, callTool) {
+          const output = await sound.invoke.call(this, step, callTool);
+          if (this.failed(output)) broken.add(step.node.tool);
+          return output;
+        },
+      };
     },
   },
   "equal-calls-all-run": {

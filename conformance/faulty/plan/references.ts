@@ -76,6 +76,12 @@ export const references: Table<Planner> = {
         return outputsOfEarlierPlans.get(value) ?? null;
       },
     },
+    "falsy-output-is-missing": {
+      shipped: true,
+      substitute(value, step) {
+        return sound.substitute.call(this, value, step) || value;
+      },
+    },
   },
   "earlier-step-references": {
     "only-dependencies-are-named": namesOnly((id, step) => step.node.depends_on.includes(id)),
@@ -83,12 +89,6 @@ export const references: Table<Planner> = {
   },
   "outputs-parsed": {
     "never-parsed": { parse: (output) => output },
-    "falsy-output-is-missing": {
-      shipped: true,
-      substitute(value, step) {
-        return sound.substitute.call(this, value, step) || value;
-      },
-    },
     "null-stays-text": parsesOnly((value) => value !== null),
     "structure-stays-text": { shipped: true, ...parsesOnly((value) => typeof value !== "object" || !value) },
     "quoted-string-stays-quoted": parsesOnly((value) => typeof value !== "string"),
@@ -120,9 +120,6 @@ export const references: Table<Planner> = {
     "integers-in-32-bits": {
       parse: (output) => (/^-?[1-9]\d*$/.test(output) ? Number(output) | 0 : sound.parse(output)),
     },
-    "dollar-patterns-expand": {
-      parse: (output) => (sound.parse(output) === output ? "@".replace("@", output) : sound.parse(output)),
-    },
   },
   "no-second-scan": {
     "output-scanned-again": {
@@ -137,6 +134,9 @@ export const references: Table<Planner> = {
           ? put.map((item) => sound.substitute.call(this, item, step))
           : put;
       },
+    },
+    "dollar-patterns-expand": {
+      parse: (output) => (sound.parse(output) === output ? "@".replace("@", output) : sound.parse(output)),
     },
   },
   "other-arguments-unchanged": {

@@ -20,6 +20,7 @@ export class Runner extends Sorter {
   limit = Number.POSITIVE_INFINITY;
   runStep: RunStep = () => Promise.reject(new Error("no run is open"));
   end: () => void = () => {};
+  crash: (error: unknown) => void = () => {};
 
   pending = new Map<Step, number>();
   ready: Step[] = [];
@@ -90,7 +91,9 @@ export class Runner extends Sorter {
 
   launch(step: Step, inputs: JsonObject): void {
     this.inFlight++;
-    void this.runStep(step.node.id, inputs).then((reply) => this.land(step, reply));
+    this.runStep(step.node.id, inputs)
+      .then((reply) => this.land(step, reply))
+      .catch(this.crash);
   }
 
   land(step: Step, reply: StepReply): void {
@@ -153,8 +156,8 @@ export class Runner extends Sorter {
     const order = this.arrange(steps);
     if (!Array.isArray(order)) return order;
     Object.assign(this, { steps: order, input, runStep, limit: concurrency ?? this.limit });
-    await new Promise<void>((end) => {
-      this.end = end;
+    await new Promise<void>((end, crash) => {
+      Object.assign(this, { end, crash });
       this.begin();
     });
     return this.result();

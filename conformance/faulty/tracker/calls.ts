@@ -38,12 +38,12 @@ export const calls: Table<List> = {
       forward: (row, status) => row.status !== "BLOCKED" && sound.forward(row, status),
     },
     "statuses-compared-as-text": { forward: (row, status) => !isTerminal(row) && status > row.status },
-  },
-  "never-backward": {
     "started-task-can-be-put-back": {
       forward: (row, status) =>
         sound.forward(row, status) || (row.status === "IN_PROGRESS" && status === "READY_TO_EXECUTE"),
     },
+  },
+  "never-backward": {
     "forced-task-is-made-ready-again": {
       move(row, status) {
         sound.move.call(this, row, status);
@@ -57,12 +57,6 @@ export const calls: Table<List> = {
   },
   "new-is-empty": {
     "rows-outlive-the-list": { rows: leaked.rows },
-    "counter-outlives-the-list": {
-      insert(task) {
-        this.nextId = leaked.nextId++;
-        return sound.insert.call(this, task);
-      },
-    },
   },
   "ids-count-up": {
     "ids-from-0": { nextId: 0 },
@@ -72,12 +66,10 @@ export const calls: Table<List> = {
         return sound.insert.call(this, task);
       },
     },
-    "equal-description-gives-old-task": {
+    "counter-outlives-the-list": {
       insert(task) {
-        return (
-          [...this.rows.values()].find((row) => row.description === task.description) ??
-          sound.insert.call(this, task)
-        );
+        this.nextId = leaked.nextId++;
+        return sound.insert.call(this, task);
       },
     },
   },
@@ -101,6 +93,14 @@ export const calls: Table<List> = {
     "description-with-numeric-affinity": stores((text) =>
       /^\d+(\.\d+)?$/.test(text) ? String(Number(text)) : text,
     ),
+    "equal-description-gives-old-task": {
+      insert(task) {
+        return (
+          [...this.rows.values()].find((row) => row.description === task.description) ??
+          sound.insert.call(this, task)
+        );
+      },
+    },
   },
   "repeats-count-once": {
     "repeats-kept": { distinct: (ids) => ids },

@@ -1,4 +1,4 @@
-import { appendFileSync, existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { appendFileSync, copyFileSync, existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import type { Patch, Table } from "../fault.js";
 import type { Facts, Row } from "../sound/settler.js";
 import { type Call, RowStore } from "../sound/store.js";
@@ -44,6 +44,8 @@ const buffers = (size: number) => (): Patch<RowStore> & { stdio: true } => {
     },
   };
 };
+
+let lastFile: string | undefined;
 
 export const durable: Table<RowStore> = {
   reopens: {
@@ -127,6 +129,22 @@ export const durable: Table<RowStore> = {
     "path-is-read-as-a-url": {
       open() {
         if (!/[ %#?]/.test(this.file)) sound.open.call(this);
+      },
+    },
+    "letting-go-deletes-the-list": { close() { rmSync(this.file, { force: true }); } },
+    "second-folder-shows-the-first": {
+      open() {
+        if (lastFile && existsSync(lastFile) && !existsSync(this.file)) copyFileSync(lastFile, this.file);
+        lastFile = this.file;
+        sound.open.call(this);
+      },
+    },
+    "opened-list-is-forced": { claims: ["strict", "durable"], open() { this.list.strict = false; sound.open.call(this); } },
+    "compacting-loses-a-row": {
+      open() {
+        sound.open.call(this);
+        writeFileSync(this.file, "");
+        this.append([...this.list.rows.values()].slice(1).map((row) => this.encode(row)));
       },
     },
   },

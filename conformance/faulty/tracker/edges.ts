@@ -42,12 +42,6 @@ export const edges: Table<List> = {
         if (on.status === "FAILED") row.failed--;
       },
     },
-    "link-has-no-reverse-edge": {
-      append(row, on) {
-        sound.append.call(this, row, on);
-        on.waiters.pop();
-      },
-    },
     "link-sorts-dependencies": {
       append(row, on) {
         sound.append.call(this, row, on);
@@ -104,11 +98,22 @@ export const edges: Table<List> = {
         },
       };
     },
-    "refused-link-leaves-its-count": {
-      cycle(row, on) {
-        const cycle = sound.cycle.call(this, row, on);
-        if (cycle) row.pending++;
-        return cycle;
+    "link-to-unknown-id-says-changed": {
+      link(id, on) { return this.find(id) && !this.find(on) ? { changed: true } : sound.link.call(this, id, on); },
+    },
+    "failed-task-can-be-linked": {
+      linkable: (row, on) => sound.linkable(row.status === "FAILED" && !row.byHand ? { ...row, status: "BLOCKED" } : row, on),
+    },
+    "link-ignores-older-failure": {
+      append(row, on) {
+        if (row.status === "READY_TO_EXECUTE") row.failed = 0;
+        sound.append.call(this, row, on);
+      },
+    },
+    "link-forgets-older-dependencies": {
+      append(row, on) {
+        if (row.status === "READY_TO_EXECUTE") row.pending = 0;
+        sound.append.call(this, row, on);
       },
     },
   },
@@ -126,6 +131,23 @@ export const edges: Table<List> = {
         const reaches = (from: Row): boolean =>
           from === row || (!visited.has(from) && visited.add(from) && this.searched(from).some(reaches));
         return reaches(on) ? [...visited].map(({ id }) => id) : undefined;
+      },
+    },
+  },
+  "success-unblocks": {
+    "link-has-no-reverse-edge": {
+      append(row, on) {
+        sound.append.call(this, row, on);
+        on.waiters.pop();
+      },
+    },
+  },
+  "pending-count": {
+    "refused-link-leaves-its-count": {
+      cycle(row, on) {
+        const cycle = sound.cycle.call(this, row, on);
+        if (cycle) row.pending++;
+        return cycle;
       },
     },
   },

@@ -73,8 +73,6 @@ export const render: Table<List> = {
         return sound.render.call(this).split("\n").slice(0, 52).join("\n");
       },
     },
-  },
-  "views-agree": {
     "table-stale-after-change": () => ({ shipped: true, ...cachedUntil("add", "retry", "link", "claim")() }),
     "table-stale-after-retry": cachedUntil("add", "change", "link", "claim"),
     "table-stale-after-link": cachedUntil("add", "change", "retry", "claim"),

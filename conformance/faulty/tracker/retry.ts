@@ -59,6 +59,32 @@ export const retry: Table<List> = {
     "failed-task-misses-successes": {
       notified: (row) => row.waiters.filter((waiter) => row.status !== "SUCCEEDED" || !waiter.byHand),
     },
+    "started-task-misses-failures": () => {
+      const started = new Set<Row>();
+      return {
+        started(row) {
+          started.add(row);
+          return sound.started.call(this, row);
+        },
+        count(waiter, status, sign) {
+          if (
+            status !== "FAILED" ||
+            !started.has(waiter) ||
+            waiter.status !== "IN_PROGRESS" ||
+            waiter.subtasks.length > 0
+          ) {
+            sound.count(waiter, status, sign);
+          } else waiter.pending += sign;
+        },
+      };
+    },
+    "retry-of-unknown-id-throws": { retry(id) { return (this.find(id) as Row).id === id && sound.retry.call(this, id); } },
+    "retried-parent-does-not-finish": {
+      reopen(row) {
+        sound.reopen.call(this, row);
+        if (row.subtasks.length > 0) this.woken.delete(row);
+      },
+    },
   },
   "retry-revives": {
     "dependents-stay-failed": { shipped: true, revived: () => undefined },
@@ -102,16 +128,6 @@ export const retry: Table<List> = {
         return sound.change.call(this, id, status);
       },
     },
-    "task-cascades-only-once": () => {
-      const cascaded = new Set<Row>();
-      return {
-        blocked(row) {
-          const status = sound.blocked(row);
-          if (status !== "FAILED") return status;
-          return cascaded.has(row) ? undefined : cascaded.add(row) && status;
-        },
-      };
-    },
     "revived-parent-resumes": () => {
       const started = new Set<Row>();
       return {
@@ -121,25 +137,6 @@ export const retry: Table<List> = {
         },
         revived: (row) =>
           sound.revived(row) && (started.has(row) && row.subtasks.length > 0 ? "IN_PROGRESS" : "BLOCKED"),
-      };
-    },
-    "started-task-misses-failures": () => {
-      const started = new Set<Row>();
-      return {
-        started(row) {
-          started.add(row);
-          return sound.started.call(this, row);
-        },
-        count(waiter, status, sign) {
-          if (
-            status !== "FAILED" ||
-            !started.has(waiter) ||
-            waiter.status !== "IN_PROGRESS" ||
-            waiter.subtasks.length > 0
-          ) {
-            sound.count(waiter, status, sign);
-          } else waiter.pending += sign;
-        },
       };
     },
     "failed-by-link-stays-failed": {
@@ -221,6 +218,26 @@ export const retry: Table<List> = {
         failByHand(row) {
           cache.clear();
           sound.failByHand.call(this, row);
+        },
+      };
+    },
+    "unknown-id-is-its-own-cause": { causes(id) { return this.find(id) ? sound.causes.call(this, id) : [id]; } },
+    "forced-task-has-causes": {
+      causes(id) {
+        const row = this.find(id);
+        const from = row && row.status !== "FAILED" ? this.blamed(row)[0] : row;
+        return sound.causes.call(this, from?.id ?? id);
+      },
+    },
+  },
+  "failure-cascades": {
+    "task-cascades-only-once": () => {
+      const cascaded = new Set<Row>();
+      return {
+        blocked(row) {
+          const status = sound.blocked(row);
+          if (status !== "FAILED") return status;
+          return cascaded.has(row) ? undefined : cascaded.add(row) && status;
         },
       };
     },

@@ -102,6 +102,17 @@ export const subtasks: Table<List> = {
         for (const subtask of this.rowsOf(row.subtasks)) if (!isTerminal(subtask)) this.failByHand(subtask);
       },
     },
+    "subtask-ignores-parents-older-failure": {
+      adopt(parent, row) {
+        if (parent.status === "READY_TO_EXECUTE") parent.failed = 0;
+        sound.adopt.call(this, parent, row);
+      },
+    },
+    "subtask-born-failed-spares-started-parent": {
+      adopt(parent, row) {
+        if (parent.status !== "IN_PROGRESS" || row.failed === 0) sound.adopt.call(this, parent, row);
+      },
+    },
   },
   "parent-follows-subtasks": {
     "finished-parent-becomes-ready": { blocked: (row) => sound.blocked({ ...row, subtasks: [] }) },
@@ -148,13 +159,15 @@ export const subtasks: Table<List> = {
   "parent-only-fails": {
     "parent-can-be-forced": { onlyFails: () => false },
     "started-parent-can-succeed": { claims: ["subtasks"], onlyFails: (row) => row.status === "BLOCKED" },
-    "parent-cannot-be-failed": {
-      forward: (row, status) => row.subtasks.length === 0 && sound.forward(row, status),
-    },
     "parent-is-free-once-subtasks-succeed": {
       onlyFails(row) {
         return this.rowsOf(row.subtasks).some(({ status }) => status !== "SUCCEEDED");
       },
+    },
+  },
+  "change-moves-forward": {
+    "parent-cannot-be-failed": {
+      forward: (row, status) => row.subtasks.length === 0 && sound.forward(row, status),
     },
   },
 };
