@@ -124,9 +124,18 @@ export const failures: Table<Runner> = {
     },
     "late-error-fails-the-next-run": {
       claims: [],
-      begin() { this.ok = !lateError; lateError = false; sound.begin.call(this); },
-      over() { return this.inFlight === 0 || !this.ok; },
-      fail(step) { lateError ||= !this.ok; sound.fail.call(this, step); },
+      begin() {
+        this.ok = !lateError;
+        lateError = false;
+        sound.begin.call(this);
+      },
+      over() {
+        return this.inFlight === 0 || !this.ok;
+      },
+      fail(step) {
+        lateError ||= !this.ok;
+        sound.fail.call(this, step);
+      },
     },
   },
   "any-output-succeeds": {
@@ -207,7 +216,8 @@ export const failures: Table<Runner> = {
         const readsInput = (value: unknown): boolean => typeof value === "string" && /^\$input\b/.test(value);
         for (const step of this.steps) {
           const references = Object.values(step.node.input_map ?? {}).filter(readsInput);
-          if (references.some((text) => this.resolve(text, step) === undefined)) this.results.set(step.node.id, { status: "error" });
+          if (references.some((text) => this.resolve(text, step) === undefined))
+            this.results.set(step.node.id, { status: "error" });
         }
         return sound.result.call(this);
       },

@@ -77,22 +77,30 @@ export const scheduling: Table<Runner> = {
       hangs: true,
       claims: ["parallel", "limit"],
       ...levelBarrier,
-      pump() { if (this.inFlight === 0) sound.pump.call(this); },
+      pump() {
+        if (this.inFlight === 0) sound.pump.call(this);
+      },
     },
     "level-runs-one-by-one-after-a-failure": {
       hangs: true,
       claims: ["parallel", "continue"],
-      hasRoom() { return this.ok || this.inFlight === 0; },
+      hasRoom() {
+        return this.ok || this.inFlight === 0;
+      },
     },
     "only-roots-run-at-once": {
       hangs: true,
       claims: ["parallel"],
-      hasRoom() { return this.results.size === 0 || this.inFlight === 0; },
+      hasRoom() {
+        return this.results.size === 0 || this.inFlight === 0;
+      },
     },
     "limit-capped-at-10": {
       hangs: true,
       claims: ["parallel", "limit"],
-      hasRoom() { return this.inFlight < (Number.isFinite(this.limit) ? Math.min(10, this.limit) : this.limit); },
+      hasRoom() {
+        return this.inFlight < (Number.isFinite(this.limit) ? Math.min(10, this.limit) : this.limit);
+      },
     },
   },
   "dependencies-first": {

@@ -39,11 +39,17 @@ export const execution: Table<Planner> = {
         return (await sound.invoke.call(this, step, callTool)) || sound.invoke.call(this, step, callTool);
       },
     },
-    "tool-name-in-lower-case": { invoke(step, callTool) { return callTool(step.node.tool.toLowerCase(), this.argumentsOf(step)); } },
+    "tool-name-in-lower-case": {
+      invoke(step, callTool) {
+        return callTool(step.node.tool.toLowerCase(), this.argumentsOf(step));
+      },
+    },
     "failed-tool-is-not-called-again": () => {
       const broken = new Set<string>();
       return {
-        skips(step) { return broken.has(step.node.tool) || sound.skips.call(this, step); },
+        skips(step) {
+          return broken.has(step.node.tool) || sound.skips.call(this, step);
+        },
         async invoke(step, callTool) {
           const output = await sound.invoke.call(this, step, callTool);
           if (this.failed(output)) broken.add(step.node.tool);

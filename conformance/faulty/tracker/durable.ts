@@ -131,7 +131,11 @@ export const durable: Table<RowStore> = {
         if (!/[ %#?]/.test(this.file)) sound.open.call(this);
       },
     },
-    "letting-go-deletes-the-list": { close() { rmSync(this.file, { force: true }); } },
+    "letting-go-deletes-the-list": {
+      close() {
+        rmSync(this.file, { force: true });
+      },
+    },
     "second-folder-shows-the-first": {
       open() {
         if (lastFile && existsSync(lastFile) && !existsSync(this.file)) copyFileSync(lastFile, this.file);
@@ -139,7 +143,13 @@ export const durable: Table<RowStore> = {
         sound.open.call(this);
       },
     },
-    "opened-list-is-forced": { claims: ["strict", "durable"], open() { this.list.strict = false; sound.open.call(this); } },
+    "opened-list-is-forced": {
+      claims: ["strict", "durable"],
+      open() {
+        this.list.strict = false;
+        sound.open.call(this);
+      },
+    },
     "compacting-loses-a-row": {
       open() {
         sound.open.call(this);

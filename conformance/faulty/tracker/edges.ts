@@ -99,10 +99,13 @@ export const edges: Table<List> = {
       };
     },
     "link-to-unknown-id-says-changed": {
-      link(id, on) { return this.find(id) && !this.find(on) ? { changed: true } : sound.link.call(this, id, on); },
+      link(id, on) {
+        return this.find(id) && !this.find(on) ? { changed: true } : sound.link.call(this, id, on);
+      },
     },
     "failed-task-can-be-linked": {
-      linkable: (row, on) => sound.linkable(row.status === "FAILED" && !row.byHand ? { ...row, status: "BLOCKED" } : row, on),
+      linkable: (row, on) =>
+        sound.linkable(row.status === "FAILED" && !row.byHand ? { ...row, status: "BLOCKED" } : row, on),
     },
     "link-ignores-older-failure": {
       append(row, on) {

@@ -112,7 +112,11 @@ export const queue: Table<List> = {
         },
       };
     },
-    "empty-queue-gives-0": { next() { return this.first()?.id ?? 0; } },
+    "empty-queue-gives-0": {
+      next() {
+        return this.first()?.id ?? 0;
+      },
+    },
   },
   claim: {
     "claim-does-not-start": {

@@ -78,7 +78,11 @@ export const retry: Table<List> = {
         },
       };
     },
-    "retry-of-unknown-id-throws": { retry(id) { return (this.find(id) as Row).id === id && sound.retry.call(this, id); } },
+    "retry-of-unknown-id-throws": {
+      retry(id) {
+        return (this.find(id) as Row).id === id && sound.retry.call(this, id);
+      },
+    },
     "retried-parent-does-not-finish": {
       reopen(row) {
         sound.reopen.call(this, row);
@@ -221,7 +225,11 @@ export const retry: Table<List> = {
         },
       };
     },
-    "unknown-id-is-its-own-cause": { causes(id) { return this.find(id) ? sound.causes.call(this, id) : [id]; } },
+    "unknown-id-is-its-own-cause": {
+      causes(id) {
+        return this.find(id) ? sound.causes.call(this, id) : [id];
+      },
+    },
     "forced-task-has-causes": {
       causes(id) {
         const row = this.find(id);
