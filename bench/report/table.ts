@@ -76,10 +76,11 @@ export function closingText(results: Results): string {
       .filter(({ series }) => series.some((one) => one.subject === id && one.verdict === verdict))
       .map((workload) => workload.name)
       .join(", ");
+  const exceeded = where("exceeds");
   const sentences = [
     where("wrong") && `✗ ${name} failed on: ${where("wrong")}. dagcheck check finds the smallest case.`,
     rescans(results.workloads, id) && `✗ ${name} rescans: a small cascade costs more the longer the list is.`,
-    where("exceeds") && `✗ ${name} grows faster than the stated complexity on: ${where("exceeds")}`,
+    exceeded && exceeded !== "local" && `✗ ${name} grows faster than the stated complexity on: ${exceeded}`,
     where("meets") && `✓ ${name} meets the stated complexity on: ${where("meets")}`,
     where("unclear") &&
       `? too few clear sizes to judge ${where("unclear")}; raise --budget, or choose with --only`,

@@ -17,6 +17,9 @@ export function nodesOf(shape: string, size: number): Node[] {
 /** Prepares its input, untimed, and returns the call to time, which gives the order that it took. */
 export type Runner = (nodes: Node[]) => () => string[] | Promise<string[]>;
 
+/** A runner whose first turn takes more nanoseconds than this gets no other. */
+const SLOW = 5e9;
+
 /**
  * Each runner's median nanoseconds over five turns, after one to warm up, or NaN if it overflows the stack.
  * Throws if one gives a wrong order.
@@ -25,6 +28,7 @@ export async function race(runners: Runner[], nodes: Node[]): Promise<number[]> 
   const times = runners.map((): number[] => []);
   for (let turn = 0; turn <= 5; turn++) {
     for (const [index, runner] of runners.entries()) {
+      if ((times[index]?.[0] ?? 0) > SLOW) continue;
       const call = runner(nodes);
       gc?.();
       const start = performance.now();
@@ -37,7 +41,7 @@ export async function race(runners: Runner[], nodes: Node[]): Promise<number[]> 
       }
     }
   }
-  return times.map((turns) => (turns.length > 1 ? median(turns.slice(1)) : Number.NaN));
+  return times.map((turns) => (turns.length > 1 ? median(turns.slice(1)) : (turns[0] ?? Number.NaN)));
 }
 
 function checkOrder(order: string[], nodes: Node[]): void {
