@@ -1,0 +1,128 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, it, vi } from "vitest";
+import { checked, idsWith } from "./fixtures/checked.js";
+import { dagcheck, MAIN, ROOT, scratch } from "./fixtures/dagcheck.js";
+
+const broken = (...mode) => ["python3", join(ROOT, "cli/fixtures/broken_adapter.py"), ...mode];
+const OUR_STACK = /\n\s+at .*dist\//;
+// Enough for a long line to reach its limit, and for a flood its count, on a busy machine.
+const PATIENT = ["--timeout", "30000"];
+const HASTY = ["--timeout", "300"];
+
+function isRunning(pid) {
+  const stat = `/proc/${pid}/stat`;
+  return existsSync(stat) && !/\) Z /.test(readFileSync(stat, "utf8"));
+}
+
+it.each([
+  [["no-such-program"], "there is no such program", "without a shell"],
+  [[join(ROOT, "LICENSE")], "it is not executable", "without a shell"],
+  [broken("dies at start"), "an exit with code 3", "| my last words"],
+  [broken("greets on stdout"), 'a line that is not JSON: "Starting up..."', "Print anything else to stderr"],
+  [broken("newer protocol"), "at protocol", "spec/protocol.md"],
+  [broken("never ends its line"), "a hang (nothing for 10000 ms, after a line with no end", "flush stdout"],
+])("%j gives no valid hello, which is a usage error", async (adapter, what, cause) => {
+  const { code, stderr } = await dagcheck(["check", "--", ...adapter]);
+  expect(stderr).toContain(what);
+  expect(stderr).toContain(cause);
+  expect(stderr).not.toMatch(OUR_STACK);
+  expect(code).toBe(2);
+});
+
+it.each([
+  ["{}", "no profile"],
+  ['{"sort": []}', 'unknown profile "sort"'],
+  ['{"order": ["eager"]}', 'unknown capability "eager"'],
+  ['{"tracker": ["forced", "strict"]}', "both forced and strict"],
+  ['{"tracker": ["shared"]}', "shared without durable"],
+  ['{"graph": ["results"]}', "results without continue"],
+])("the claims %s are a usage error", async (PROFILES, message) => {
+  const { code, stderr } = await dagcheck(["check", "--", ...broken("sound")], { env: { PROFILES } });
+  expect(stderr).toContain(message);
+  expect(code).toBe(2);
+});
+
+it.each([
+  ["prints", PATIENT, 'a line that is not JSON: "debug: \\u001b[31msorting"'],
+  ["exits", PATIENT, "an exit with code 7"],
+  ["wrong shape", PATIENT, "of the wrong shape (at order, expected array"],
+  ["errors", PATIENT, 'the error "boom" for order.sort'],
+  ["latin-1", PATIENT, "a line that is not UTF-8"],
+  ["endless line", PATIENT, "a line longer than 64 MiB"],
+  ["floods", PATIENT, "a flood of messages"],
+  ["wrong id", HASTY, "a hang"],
+  ["trickles", HASTY, "a hang"],
+  ["floods stderr", HASTY, "a hang"],
+])("an adapter that %s gets one message, and is given up on", async (mode, flags, what) => {
+  const { code, stdout, stderr, report } = await checked(flags, broken(mode), {
+    NODE_OPTIONS: "--max-old-space-size=256",
+  });
+  expect(idsWith("failed", report)).toHaveLength(1);
+  expect(idsWith("passed", report)).toEqual([]);
+  for (const part of [what, "hint: ", "| my last words", "Gave up"]) expect(stdout).toContain(part);
+  expect(stdout).not.toContain("\u001b");
+  expect(stdout.length).toBeLessThan(5000);
+  expect(stdout + stderr).not.toMatch(OUR_STACK);
+  expect(code).toBe(1);
+});
+
+it("does not pass an adapter whose stray line comes after a right answer", async () => {
+  const { code, stdout } = await checked([], broken("prints after replying"));
+  expect(stdout).toContain('a line that is not JSON: "done"');
+  expect(code).toBe(1);
+});
+
+it("says of an exit in mid-run that the case alone does not explain it", async () => {
+  const { code, stdout } = await checked(["--seed", "1"], broken("exits in mid-run"));
+  for (const part of ["an exit with code 7", "did not recur in a fresh process", "keeps breaking down"])
+    expect(stdout).toContain(part);
+  expect(code).toBe(1);
+});
+
+it("gives up on every profile of an adapter that always hangs, within ten time-outs", async () => {
+  const PROFILES = '{"order": [], "plan": [], "tracker": [], "graph": []}';
+  const { code, stdout, report } = await checked([...HASTY, "--trace"], broken("hangs but for ping"), {
+    PROFILES,
+  });
+  expect(report.problems).toHaveLength(4);
+  // Each time-out costs one process.
+  expect(stdout.match(/"method":"hello"/g).length).toBeLessThanOrEqual(10);
+  expect(code).toBe(1);
+});
+
+it("ends a child that ignores SIGTERM, and that child's own", async () => {
+  const pids = join(scratch(), "pids");
+  const { code } = await checked(["--timeout", "1500"], broken("ignores SIGTERM", pids));
+  await vi.waitFor(
+    () => expect(readFileSync(pids, "utf8").match(/\d+/g).filter(isRunning)).toEqual([]),
+    30_000,
+  );
+  expect(code).toBe(1);
+});
+
+it("leaves no process or folder behind on Ctrl-C", async () => {
+  const [pids, TMPDIR] = [join(scratch(), "pids"), scratch()];
+  const env = { ...process.env, TMPDIR, PROFILES: '{"tracker": ["durable"]}' };
+  const flags = [
+    "--only",
+    "tracker.reopens",
+    "--timeout",
+    "100000",
+    "--",
+    ...broken("ignores SIGTERM", pids),
+  ];
+  const harness = spawn(process.execPath, [MAIN, "check", ...flags], { env, stdio: "ignore" });
+  await vi.waitFor(() => expect(readFileSync(pids, "utf8")).toMatch(/\d+ \d+\n/), 60_000);
+  expect(readdirSync(TMPDIR)).toHaveLength(1);
+
+  harness.kill("SIGINT");
+  expect(await once(harness, "exit")).toEqual([130, null]);
+  expect(readdirSync(TMPDIR)).toEqual([]);
+  await vi.waitFor(
+    () => expect(readFileSync(pids, "utf8").match(/\d+/g).filter(isRunning)).toEqual([]),
+    30_000,
+  );
+});

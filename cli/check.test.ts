@@ -1,0 +1,145 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, it } from "vitest";
+import { reportSchema } from "../conformance/runner/report.js";
+import { checked, idsWith, TRACKER, timeless } from "./fixtures/checked.js";
+import { dagcheck, MAIN, run, scratch } from "./fixtures/dagcheck.js";
+
+describe("the reference over stdio", () => {
+  it("passes everything that it claims, in more than 5,000 cases", async () => {
+    const { code, report, stdout } = await checked(["--seed", "1"]);
+    expect(idsWith("failed", report)).toEqual([]);
+    expect(idsWith("skipped", report)).toEqual(["tracker.strict"]);
+    expect(report.requirements.reduce((sum, { cases }) => sum + cases, 0)).toBeGreaterThan(5000);
+    expect(reportSchema.parse(report)).toEqual(report);
+    expect(stdout).toMatch(/\d+ passed, 0 failed, 1 skipped/);
+    expect(stdout).toContain("all 637 core states of up to 3 tasks");
+    expect(code).toBe(0);
+  });
+
+  it("passes as a strict tracker", async () => {
+    const { code, report } = await checked(
+      ["--seed", "2", "--only", "tracker", "--runs", "40"],
+      [process.execPath, MAIN, "serve", "--strict"],
+    );
+    expect(idsWith("skipped", report)).toEqual(["tracker.forced"]);
+    expect(code).toBe(0);
+  });
+});
+
+describe("a failure", () => {
+  const flags = ["--only", "tracker.failure-cascades", "--seed", "7"];
+
+  it("is shrunk, and printed with all that it takes to see it again", async () => {
+    const { code, stdout, report } = await checked(flags, [...TRACKER, "shallow"]);
+    expect(stdout).toMatch(
+      new RegExp(
+        [
+          "✗ tracker.failure-cascades   A failure reaches every blocked dependent.   spec/tracker.md",
+          '    add "\\w" +→ 1',
+          '    add "\\w" on \\[1\\] +→ 2',
+          '    add "\\w" on \\[2\\] +→ 3',
+          "    change 1 FAILED",
+          "  task 3: expected FAILED, got BLOCKED",
+          "  again: dagcheck check --only tracker.failure-cascades --seed 7 -- python3 .*tracker_adapter.py'? shallow",
+        ].join("\n"),
+      ),
+    );
+    expect(report.requirements[0].counterexample).toMatchObject({
+      size: 4,
+      expected: "FAILED",
+      actual: "BLOCKED",
+    });
+    expect(code).toBe(1);
+  });
+
+  it("is blamed on what it breaks, and comes back the same by its own command line", async () => {
+    const { report } = await checked(["--seed", "3", "--runs", "30"], [...TRACKER, "shallow"]);
+    expect(idsWith("failed", report)).toEqual(["tracker.failure-cascades", "tracker.never-stuck"]);
+    const { counterexample } = report.requirements.find(({ id }) => id === "tracker.never-stuck");
+    const rerun = await run("sh", [
+      "-c",
+      counterexample.again.replace("dagcheck check", `node "${MAIN}" check --json -`),
+    ]);
+    expect(JSON.parse(rerun.stdout).requirements.at(-1).counterexample).toEqual(counterexample);
+  });
+
+  it("goes into every report format", async () => {
+    const folder = scratch();
+    const files = ["junit", "markdown", "html"].map((format) => [`--${format}`, join(folder, "new", format)]);
+    await checked([...flags, ...files.flat()], [...TRACKER, "shallow"]);
+    for (const [, path] of files) expect(readFileSync(path, "utf8")).toContain("failure-cascades");
+  });
+});
+
+it("gives the same report for the same seed, and other cases for another", async () => {
+  const traced = (seed) =>
+    checked(["--only", "tracker.render", "--runs", "5", "--trace", "--seed", seed], TRACKER);
+  const [first, second, other] = await Promise.all([traced("5"), traced("5"), traced("-6")]);
+  const sent = ({ stdout }) => stdout.split("\n").filter((line) => line.startsWith("→"));
+  expect(timeless(second.report)).toEqual(timeless(first.report));
+  expect(sent(second)).toEqual(sent(first));
+  expect(sent(other)).not.toEqual(sent(first));
+  expect(sent(first).join("").replaceAll("→", "")).toMatch(/^[ -~…]+$/);
+});
+
+it("counts what was not claimed as skipped, and fails it only under --require", async () => {
+  const flags = ["--only", "tracker:retry,tracker.unknown-*", "--only", "order.stable", "--runs", "1"];
+  const { code, stdout } = await checked([...flags, "--require", "tracker:render"], TRACKER);
+  expect(stdout).toContain("1 passed, 0 failed, 3 skipped");
+  expect(stdout).not.toContain("\u001b");
+  expect(code).toBe(0);
+
+  const required = await checked([...flags, "--require", "tracker:retry,order"], TRACKER);
+  expect(required.report.problems).toEqual([
+    "order is required, and not claimed.",
+    "tracker:retry is required, and not claimed.",
+  ]);
+  expect(required.code).toBe(1);
+});
+
+it("runs the user's graph, and shrinks a failure to a part of it that keeps its names", async () => {
+  const path = join(scratch(), "tasks.json");
+  const stages = ["fetch.v1", "unpack", "compile", "link", "test", "sign", "ship"];
+  const tasks = stages.map((task_id, at) => ({ task_id, depends_on: at ? [stages[at - 1]] : ["elsewhere"] }));
+  writeFileSync(path, JSON.stringify({ tasks }));
+  const flags = ["--graph", path, "--seed", "1", "--runs", "1"];
+
+  const lawful = await checked([...flags, "--only", "*.dependencies-first,plan.stable-order", "--trace"]);
+  expect(lawful.stderr).toContain("left out 1 dangling dependency");
+  for (const method of ["order.sort", "plan.execute", "graph.run"])
+    expect(lawful.stdout).toMatch(new RegExp(`${method}.*"unpack"`));
+  expect(lawful.code).toBe(0);
+
+  const { report } = await checked([...flags, "--only", "tracker.failure-cascades"], [...TRACKER, "shallow"]);
+  const { size, lines } = report.requirements[0].counterexample;
+  expect(size).toBe(4);
+  expect(lines.slice(0, 3).every((line) => stages.some((stage) => line.includes(`"${stage}"`)))).toBe(true);
+});
+
+it.each([
+  [["--only", "tracker.failure-cascade"], "matches no requirement; did you mean tracker.failure-cascades?"],
+  [["--only", "order,"], "matches no requirement"],
+  [["--runs", "0"], "whole number from 1"],
+  [["--seed", "1.5"], "whole number"],
+  [["--timeout", "5s"], "whole number"],
+  [["--shard", "3/2", "--seed", "1"], "i from 1 to n"],
+  [["--shard", "1/2"], "--shard needs --seed"],
+  [["--require", "tracker:retries"], "tracker:retry"],
+  [["--update-baseline"], "needs --baseline"],
+  [["--baseline", "absent.json"], "add --update-baseline to create it"],
+  [["--graph", "absent.json"], "absent.json"],
+  [["--json", "."], "it is a folder"],
+  [["--json", "same", "--html", "same"], "would overwrite same"],
+  [["--"], "no command after --"],
+])("check %j is a usage error", async (flags, message) => {
+  const { code, stderr } = await dagcheck(["check", ...flags], { cwd: scratch() });
+  expect(stderr).toContain(message);
+  expect(code).toBe(2);
+});
+
+it.each(["check", "replay", "merge", "serve"])("%s --help gives examples", async (command) => {
+  const { code, stdout } = await dagcheck([command, "--help"]);
+  expect(stdout).toMatch(/Examples:\n {2}dagcheck /);
+  expect(code).toBe(0);
+});

@@ -1,0 +1,100 @@
+import { describe, expect, it } from "vitest";
+import { roll } from "../graphs/dice.js";
+import { acyclicGraphs, cyclicGraphs } from "../graphs/exhaustive.js";
+import { LARGEST_CASE, partOf } from "../graphs/part.js";
+import { chain, named, range } from "../graphs/shapes.js";
+import { Structure } from "../graphs/structure.js";
+import { CAPABILITIES } from "../protocol/capabilities.js";
+import { scopeOf } from "../runner/cases.js";
+import { unclaimed } from "../runner/requirement.js";
+import { PROFILES, REQUIREMENTS } from "./index.js";
+import { coreStates, everyTransition } from "./tracker/exhaustive.js";
+import { histories } from "./tracker/generators.js";
+import { neverBackward, neverStuck, pendingCount } from "./tracker/invariants.js";
+import { Ledger } from "./tracker/ledger.js";
+
+const everything = (profile, except = "strict") =>
+  new Set(CAPABILITIES[profile].filter((claim) => claim !== except));
+const sample = (generate, claims, count) =>
+  range(count).map((index) => roll([1, index], (dice) => generate(dice, scopeOf(index, claims))));
+
+describe.each(PROFILES)("the cases of $name", ({ name, requirements }) => {
+  it.each([
+    ["every capability", everything(name)],
+    ["none", new Set()],
+  ])("are sendable, and survive being saved, with %s", (_, claims) => {
+    for (const requirement of requirements.filter(
+      (one) => one.generate && unclaimed(one, claims).length === 0,
+    )) {
+      const { id, kind, generate, controls } = requirement;
+      for (const data of sample(generate, claims, 15)) {
+        const saved = JSON.parse(JSON.stringify(data));
+        expect(kind.schema.safeParse(saved).error, id).toBeUndefined();
+        expect(kind.sendable(saved, claims), id).toBe(true);
+        for (const control of controls?.(saved) ?? [])
+          expect(control.kind.sendable(control.data, claims), id).toBe(true);
+      }
+    }
+  });
+});
+
+it("plants cycles of every length, with and without an acyclic part", () => {
+  const { generate } = REQUIREMENTS.find(({ id }) => id === "order.refuses-cycles");
+  const shapes = sample(generate, new Set(), 400).map(({ nodes }) => {
+    const structure = Structure.of(nodes);
+    const onCycle = nodes.filter(({ id, depends_on }) =>
+      depends_on.some((other) => other === id || structure.ancestors(other).includes(id)),
+    );
+    return { length: onCycle.length, whole: onCycle.length === nodes.length };
+  });
+  expect(shapes.map(({ length }) => length)).toEqual(expect.arrayContaining([1, 2, 3, 4, 5, 6, 7, 8, 9, 10]));
+  expect(shapes.some(({ length }) => length === 0)).toBe(false);
+  expect(new Set(shapes.map(({ whole }) => whole))).toEqual(new Set([true, false]));
+});
+
+it("lists every directed graph: 1, 1, 3 and 25 are acyclic, of 1, 2, 16 and 512", () => {
+  expect([[...acyclicGraphs(3)].length, [...cyclicGraphs(3)].length]).toEqual([30, 501]);
+});
+
+it("cuts a graph that is too large down to a valid part with its edges", () => {
+  const part = roll([1], (dice) => partOf(dice, named(chain(3 * LARGEST_CASE))));
+  expect([part.length, Structure.of(part).valid]).toEqual([LARGEST_CASE, true]);
+  expect(part.flatMap(({ depends_on }) => depends_on)).toHaveLength(LARGEST_CASE - 1);
+});
+
+describe("the tracker's oracle", () => {
+  it.each([
+    ["forced", 3, 637],
+    ["forced", 4, 22_031],
+    ["strict", 3, 286],
+    ["strict", 4, 4754],
+  ])("has, with %s and up to %i tasks, %i core states", (claim, size, count) =>
+    expect(coreStates(size, new Set([claim]))).toHaveLength(count),
+  );
+
+  it("is walked through every transition that the report counts", () => {
+    const claims = new Set(["forced"]);
+    const { exhausts, cases } = everyTransition(3, claims);
+    const made = new Set();
+    for (const { steps } of cases) {
+      const ledger = new Ledger(claims);
+      for (const { before, call } of steps.map((step) => ledger.play(step))) {
+        made.add(JSON.stringify([before.map(({ status, depends_on }) => [status, depends_on]), call]));
+      }
+    }
+    expect(exhausts).toContain(`${made.size.toLocaleString("en")} transitions`);
+  });
+
+  it.each(["forced", "strict"])("keeps the three invariants after every call, without %s", (except) => {
+    const claims = everything("tracker", except);
+    for (const { steps } of sample(histories(), claims, 600)) {
+      const ledger = new Ledger(claims);
+      for (const moment of steps.map((step) => ledger.play(step))) {
+        const broken = [neverBackward, pendingCount, neverStuck].map((invariant) =>
+          invariant(moment, moment.after),
+        );
+        expect(broken.find(Boolean)).toBeUndefined();
+      }
+    }
+  });
+});

@@ -1,0 +1,115 @@
+import { expect, it } from "vitest";
+import { reference } from "../adapters/reference.js";
+import { check } from "../index.js";
+import { order } from "../profiles/order/requirements.js";
+import { meet } from "../protocol/hello.js";
+import { twin } from "../protocol/twin.js";
+import { Court } from "./court.js";
+import { examine } from "./examine.js";
+import { Rig } from "./rig.js";
+
+const failures = ({ requirements }) => requirements.filter(({ status }) => status === "failed");
+const ids = (rows) => rows.map(({ id }) => id);
+
+/** The reference with one profile's main function wrapped. */
+function altered(profile, method, wrap) {
+  const { name, version, [profile]: sound } = reference();
+  return { name, version, [profile]: { ...sound, [method]: (...args) => wrap(sound[method], ...args) } };
+}
+
+it("passes a level-by-level runner on parallel, and fails it on eager alone, with three steps", async () => {
+  const report = await check(reference({ levels: true }), {
+    seed: 1,
+    only: ["graph"],
+    runs: 30,
+    timeout: 1000,
+  });
+  const [eager, ...others] = failures(report);
+  expect([eager.id, eager.counterexample.size, others]).toEqual(["graph.eager", 3, []]);
+  expect(eager.counterexample.timeline.map(({ event }) => event)).toEqual([
+    "started",
+    "started",
+    "released",
+    "awaited",
+  ]);
+  expect(report.requirements.find(({ id }) => id === "graph.parallel").status).toBe("passed");
+});
+
+it("reports a hang as a hang, with the steps that were awaited", async () => {
+  const stopsAtJoins = altered("graph", "run", (run, graph, runStep) =>
+    run(graph, (id, inputs) =>
+      graph.steps.find((step) => step.id === id).depends_on.length > 1
+        ? new Promise(() => {})
+        : runStep(id, inputs),
+    ),
+  );
+  const [{ counterexample }] = failures(
+    await check(stopsAtJoins, { seed: 1, only: ["graph.finishes"], timeout: 500 }),
+  );
+  expect(counterexample).toMatchObject({
+    size: 3,
+    expected: expect.stringMatching(/a start of \["\w"\]/),
+    actual: expect.stringContaining("a hang"),
+  });
+});
+
+it("finds one and the same race 20 times running", async () => {
+  const lastReplyDecides = altered("graph", "run", async (run, graph, runStep) => {
+    let ok = true;
+    const result = await run(graph, async (id, inputs) => {
+      const reply = await runStep(id, inputs);
+      ok = !("error" in reply);
+      return reply;
+    });
+    return { ...result, ok };
+  });
+  const found = new Set();
+  for (let round = 0; round < 20; round++) {
+    const [{ counterexample }] = failures(
+      await check(lastReplyDecides, { seed: 9, only: ["graph.ok-tells-failure"] }),
+    );
+    found.add(JSON.stringify(counterexample));
+  }
+  expect([...found].map((text) => JSON.parse(text).size)).toEqual([2]);
+});
+
+it.each([
+  ["no nodes", (nodes) => nodes.length === 0, "order.accepts-valid"],
+  [
+    "an unknown dependency",
+    (nodes) => nodes.some(({ depends_on }) => depends_on.some((id) => !ids(nodes).includes(id))),
+    "order.refuses-unknown",
+  ],
+  ["a blank in an id", (nodes) => nodes.some(({ id }) => id.includes(" ")), "order.ids-are-exact"],
+  ["a thousand nodes", (nodes) => nodes.length > 1000, "order.scale"],
+])("blames a crash on %s on one requirement", async (_, crashes, blamed) => {
+  const crashing = altered("order", "sort", (sort, nodes) =>
+    crashes(nodes) ? Promise.reject(new Error("boom")) : sort(nodes),
+  );
+  const [failure, ...others] = failures(await check(crashing, { seed: 1 }));
+  expect([failure.id, ids(others)]).toEqual([blamed, []]);
+  expect(failure.counterexample.actual).toContain("boom");
+});
+
+it("does not pass a requirement that another's fault kept from being tested", async () => {
+  const refusing = altered("order", "sort", () => ({ refused: true }));
+  const { requirements } = await check(refusing, { seed: 1, only: ["order.stable"] });
+  expect(requirements.map(({ id, status }) => [id, status])).toEqual([
+    ["order.stable", "skipped"],
+    ["order.accepts-valid", "failed"],
+  ]);
+});
+
+it("takes a requirement whose cases never reach its situation for an error in the suite", async () => {
+  const launch = twin(reference(), 5000);
+  const { session, claims } = await meet(launch, 5000);
+  const court = new Court(order, claims.get("order"), new Rig(launch, session, 5000));
+  const vacuous = { ...order.requirements[1], reached: () => false };
+  const settings = { seed: 1, runs: 5, thorough: false, saved: [] };
+  await expect(examine(court, vacuous, settings, () => {})).rejects.toThrow("the suite is at fault");
+});
+
+it("rejects options that make no sense", async () => {
+  await expect(check(reference(), { runs: 0 })).rejects.toThrow("runs");
+  await expect(check(reference(), { only: ["nothing"] })).rejects.toThrow("matches no requirement");
+});

@@ -1,0 +1,76 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { describe, expect, it, vi } from "vitest";
+import { reference } from "../conformance/adapters/reference.js";
+import { PROFILES } from "../conformance/profiles/index.js";
+import { CAPABILITIES } from "../conformance/protocol/capabilities.js";
+import { CALLBACKS, REQUESTS } from "../conformance/protocol/messages.js";
+import { createServer } from "../conformance/protocol/server.js";
+import { schemaFiles } from "../scripts/schemas.js";
+
+const read = (name) => readFileSync(new URL(name, import.meta.url), "utf8");
+const pages = ["protocol", ...PROFILES.map(({ name }) => name)];
+
+describe.each(PROFILES)("spec/$name.md", ({ name, requirements }) => {
+  const page = read(`${name}.md`);
+
+  it("states the requirements that the suite checks, and no others", () => {
+    const rows = [...page.matchAll(/^\| `(\w+\.[a-z-]+)` +\| +([^|]*?) *\| ([A-Z`].*\.) +\|$/gm)];
+    const stated = rows
+      .filter(([, id]) => !(id in REQUESTS))
+      .map(([, id, needs, sentence]) => [id, needs, sentence]);
+    const checked = requirements.map(({ id, needs = [], sentence }) => [
+      id,
+      needs.map((n) => `\`${n}\``).join(", "),
+      sentence,
+    ]);
+    expect(stated.sort()).toEqual(checked.sort());
+  });
+
+  it("names every capability, each of which some requirement needs", () => {
+    for (const capability of CAPABILITIES[name]) {
+      expect(page).toContain(`\`${capability}\``);
+      expect(requirements.flatMap(({ needs = [] }) => needs)).toContain(capability);
+    }
+  });
+});
+
+it("describes every method", () => {
+  const text = pages.map((name) => read(`${name}.md`)).join("");
+  expect(
+    Object.keys({ ...REQUESTS, ...CALLBACKS }).filter((method) => !text.includes(`\`${method}`)),
+  ).toEqual([]);
+});
+
+describe.each(pages)("the examples in spec/%s.md", (name) => {
+  const examples = [...read(`${name}.md`).matchAll(/^```exchange\n(.*?)\n```/gms)].map(([, text]) =>
+    text.split("\n"),
+  );
+
+  it.each(examples.map((lines, index) => [index + 1, lines]))(
+    "example %i is what the reference does",
+    async (_, lines) => {
+      const written = [];
+      const server = createServer(reference(), {
+        send: (line) => written.push(JSON.parse(line)),
+        log: console.error,
+      });
+      for (const line of lines) {
+        const message = { jsonrpc: "2.0", ...JSON.parse(line.slice(2)) };
+        if (line.startsWith("→")) {
+          expect(written).toEqual([]);
+          server.receive(JSON.stringify(message));
+          await new Promise(setImmediate);
+        } else {
+          await vi.waitUntil(() => written.length > 0, { timeout: 30_000 });
+          expect(written.shift()).toEqual(message);
+        }
+      }
+      expect(written).toEqual([]);
+    },
+  );
+});
+
+it("holds the schemas that `npm run schemas` writes", () => {
+  const names = readdirSync(new URL("schemas", import.meta.url));
+  expect(new Map(names.map((name) => [name, read(`schemas/${name}`)]))).toEqual(schemaFiles());
+});
