@@ -15,9 +15,7 @@ describe.each(PROFILES)("spec/$name.md", ({ name, requirements }) => {
 
   it("states the requirements that the suite checks, and no others", () => {
     const rows = [...page.matchAll(/^\| `(\w+\.[a-z-]+)` +\| +([^|]*?) *\| ([A-Z`].*\.) +\|$/gm)];
-    const stated = rows
-      .filter(([, id]) => !(id in REQUESTS))
-      .map(([, id, needs, sentence]) => [id, needs, sentence]);
+    const stated = rows.map(([, id, needs, sentence]) => [id, needs, sentence]);
     const checked = requirements.map(({ id, needs = [], sentence }) => [
       id,
       needs.map((n) => `\`${n}\``).join(", "),

@@ -3,7 +3,9 @@ import type { Json } from "../protocol/messages.js";
 import type { Dice } from "./dice.js";
 
 /** The ids of a family are ones that a careless implementation confuses, with each other or with its own. */
-const ID_FAMILIES = [
+export const ID_FAMILIES = [
+  ["a\0b", "a\0c", "a", "\0"],
+  ["inputs", "input2", "input_", "Input", "in", "5", "a-b"],
   ["__proto__", "constructor", "toString", "hasOwnProperty", "valueOf", "prototype", "length"],
   ["then", "get", "keys", "items", "__class__", "self", "size"],
   ["1", "01", "1.0", "+1", "1e0", " 1", "0x1"],
@@ -23,9 +25,7 @@ const ID_FAMILIES = [
   [`${"x".repeat(300)}1`, `${"x".repeat(300)}2`, "x".repeat(300), "x".repeat(64)],
 ];
 
-const anyText = fc
-  .string({ unit: "binary", minLength: 1, maxLength: 6 })
-  .filter((text) => !text.includes("\0"));
+const anyText = fc.string({ unit: "binary", minLength: 1, maxLength: 6 });
 
 /** `count` distinct ids, mostly of one family. */
 export function awkwardIds(dice: Dice, count: number, allowed: (id: string) => boolean): string[] {
@@ -38,13 +38,24 @@ export function awkwardIds(dice: Dice, count: number, allowed: (id: string) => b
 }
 
 const TEXTS = [
-  ...["", " ", " padded ", "two\nlines", "end\n", "cr\rlf\r\n", "tab\there", "\b\f\u0001\u007f", "\u001b[2J"],
+  ...[
+    "",
+    " ",
+    " padded ",
+    "two\nlines",
+    "end\n",
+    "cr\rlf\r\n",
+    "tab\there",
+    "nul\0here",
+    "\b\f\u0001\u007f",
+    "\u001b[2J",
+  ],
   ...['say "hi"', "it's", "back\\slash", "\\n", "\\", "%s %d {0}", "$& $1", "<b>&amp;</b>", "'); --"],
   ...["caf\u00e9", "e\u0301", "\u65e5\u672c\u8a9e", "\u{1f680}", "\u2028\u2029\u0085", "\ufeffmark"],
   ...["0042", "1e3", "null", "-", "# tasks=0", '"\n9\tFAILED\t-\t"forged', `${"long ".repeat(300)}end`],
 ];
 
-/** Text that breaks tables, quoting and encodings. It holds no NUL and no lone surrogate. */
+/** Text that breaks tables, quoting and encodings. It holds no lone surrogate. */
 export function awkwardText(dice: Dice): string {
   return dice.chance(0.8) ? dice.pick(TEXTS) : dice.from(anyText);
 }
@@ -116,3 +127,6 @@ export function awkwardValue(dice: Dice, depth = 2): Json {
     ],
   ])();
 }
+
+/** Longer than a pipe's buffer, and than a column or a context is likely to be cut to. */
+export const LONG_TEXT = `${"long ".repeat(14_000)}end`;

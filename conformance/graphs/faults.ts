@@ -1,8 +1,9 @@
 import type { Node } from "../protocol/messages.js";
 import type { Dice } from "./dice.js";
 import { plainName, range } from "./shapes.js";
+import { inStableOrder } from "./structure.js";
 
-/** Each of these takes a valid graph of at least one node, and plants one kind of trouble in it. */
+/** Plants one kind of trouble in a graph of at least one node. For `plantCycle` the graph must be valid. */
 export type Planter = (dice: Dice, nodes: Node[]) => Node[];
 
 function inserted<T>(dice: Dice, items: T[], item: T): T[] {
@@ -17,12 +18,20 @@ function withEdge(dice: Dice, nodes: Node[], id: string, on: string): Node[] {
   );
 }
 
+/** One edge back along the path that runs from the last node through each last-listed dependency. */
+function closeLongPath(dice: Dice, nodes: Node[]): Node[] {
+  const last = inStableOrder(nodes).at(-1) as Node;
+  let first = last;
+  while (first.depends_on.length > 0) first = nodes.find(({ id }) => id === first.depends_on.at(-1)) as Node;
+  return withEdge(dice, nodes, first.id, last.id);
+}
+
 /** A cycle of any length: through the graph's own nodes, or on new ones before, after or beside them. */
 export const plantCycle: Planter = (dice, nodes) => {
+  if (nodes.length > 30 || dice.chance(0.25)) return closeLongPath(dice, nodes);
   const length = dice.chance(0.3) ? nodes.length : dice.int(1, nodes.length);
   const ids = nodes.map(({ id }) => id);
-  // A ring through a large graph's own nodes would multiply its paths.
-  const ownNodes = nodes.length <= 12 && dice.chance(0.5);
+  const ownNodes = dice.chance(0.5);
   const ring = ownNodes
     ? dice.some(ids, length)
     : range(length).map((step) => plainName(nodes.length + step));

@@ -71,11 +71,16 @@ export function smallShape(dice: Dice, size: number): Shape {
   ];
 }
 
+export type LargeShape = keyof typeof NARROW;
+export const LARGE_SHAPES = Object.keys(NARROW) as LargeShape[];
+
 /** A DAG deeper or wider than a fixed cap is likely to be. */
-export function largeShape(dice: Dice, { depth, width }: { depth: number; width: number }): Shape {
-  const make = dice.pick([NARROW.chain, ...Object.values(NARROW)]);
-  const most = make === NARROW.chain ? depth : width;
-  return make(dice, dice.int(Math.ceil(most * 0.9), most));
+export function largeShape(
+  dice: Dice,
+  shape: LargeShape,
+  { depth, width }: { depth: number; width: number },
+): Shape {
+  return NARROW[shape](dice, (shape === "chain" ? depth : width) - dice.int(0, 4));
 }
 
 /** `a` to `z`, then `n26` and on. */

@@ -14,23 +14,24 @@ export function* eachSimpler<T>(items: readonly T[], simpler: (item: T) => Itera
   }
 }
 
+/** The dependencies, with each that is gone replaced by the nearest of its own that are not. */
+export function bridged<Id>(dependencies: Id[], gone: ReadonlyMap<Id, Id[]>): Id[] {
+  if (!dependencies.some((id) => gone.has(id))) return dependencies;
+  const reached = new Set(dependencies);
+  for (const id of reached) for (const further of gone.get(id) ?? []) reached.add(further);
+  return [...reached].filter((id) => !gone.has(id));
+}
+
 /** Graphs with fewer nodes, then with fewer edges. The nodes that stay keep their ids. */
 export function* smallerGraphs<N extends Node>(nodes: readonly N[]): Generator<N[]> {
-  const before = new Set(nodes.map(({ id }) => id));
   for (const kept of shorter(nodes)) {
-    const after = new Set(kept.map(({ id }) => id));
-    yield kept.map((node) => ({
-      ...node,
-      depends_on: node.depends_on.filter((id) => after.has(id) || !before.has(id)),
-    }));
-  }
-  // Bypassing a node shortens a chain or a cycle, where removing it would cut one.
-  for (const gone of nodes) {
-    const bypass = (ids: string[]): string[] =>
-      ids.flatMap((id) => (id === gone.id ? gone.depends_on.filter((other) => !ids.includes(other)) : [id]));
-    yield nodes
-      .filter((node) => node !== gone)
-      .map((node) => ({ ...node, depends_on: bypass(node.depends_on) }));
+    const stay = new Set(kept.map(({ id }) => id));
+    const gone = new Map(
+      nodes.filter(({ id }) => !stay.has(id)).map(({ id, depends_on }) => [id, depends_on]),
+    );
+    yield kept.map((node) => ({ ...node, depends_on: node.depends_on.filter((id) => !gone.has(id)) }));
+    // Bridging the gaps shortens a chain or a cycle, where removal alone cuts it.
+    yield kept.map((node) => ({ ...node, depends_on: bridged(node.depends_on, gone) }));
   }
   yield* eachSimpler(nodes, function* (node) {
     for (const depends_on of shorter(node.depends_on)) yield { ...node, depends_on };

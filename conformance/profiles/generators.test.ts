@@ -26,8 +26,11 @@ describe.each(PROFILES)("the cases of $name", ({ name, requirements }) => {
     for (const requirement of requirements.filter(
       (one) => one.generate && unclaimed(one, claims).length === 0,
     )) {
-      const { id, kind, generate, controls } = requirement;
-      for (const data of sample(generate, claims, 15)) {
+      const { id, kind, generate, controls, large = [] } = requirement;
+      const big = large.map((shape) =>
+        roll([1], (dice) => generate(dice, { ...scopeOf(0, claims), large: shape })),
+      );
+      for (const data of [...sample(generate, claims, 15), ...big]) {
         const saved = JSON.parse(JSON.stringify(data));
         expect(kind.schema.safeParse(saved).error, id).toBeUndefined();
         expect(kind.sendable(saved, claims), id).toBe(true);

@@ -30,8 +30,8 @@ export interface NodeProfile<Case extends NodeCase, T extends NodeTrace> {
   limits: { depth: number; width: number; scale: number };
   /** The plainest case on these nodes, which need not be valid. */
   bare(nodes: Node[], failing?: string[]): Case;
-  /** A case on these valid nodes, with failures and references where the profile has them. */
-  dress(dice: Dice, nodes: Node[], claims: Claims): Case;
+  /** A case on these valid nodes, with references and maybe failures where the profile has them. */
+  dress(dice: Dice, nodes: Node[], claims: Claims, failing: boolean): Case;
   /** The same case under other ids. */
   rename(data: Case, name: (id: string) => string): Case;
   allowsId(id: string): boolean;
@@ -42,7 +42,7 @@ export function validNodes(
   { size, large }: Scope,
   limits: { depth: number; width: number },
 ): Node[] {
-  return shuffled(dice, large ? largeShape(dice, limits) : smallShape(dice, size));
+  return shuffled(dice, large ? largeShape(dice, large, limits) : smallShape(dice, size));
 }
 
 export function renamed<N extends Node>(node: N, name: (id: string) => string): N {
@@ -64,4 +64,17 @@ export function trueReasons({ duplicate, unknown, cyclic }: Structure): string[]
 
 export function genreOf({ nodes }: NodeCase): string {
   return trueReasons(Structure.of(nodes)).join();
+}
+
+/** Ids to fail. In a large graph that is one: the last that the widest join waits for, or else a root. */
+export function failingIds(dice: Dice, nodes: Node[]): string[] {
+  if (nodes.length <= 30)
+    return nodes.filter(() => dice.chance(Math.min(0.33, 1.3 / nodes.length))).map(({ id }) => id);
+  const { depends_on } = nodes.reduce((a, b) => (b.depends_on.length > a.depends_on.length ? b : a));
+  return depends_on.length > 1
+    ? depends_on.slice(-1)
+    : nodes
+        .filter((node) => node.depends_on.length === 0)
+        .slice(0, 1)
+        .map(({ id }) => id);
 }

@@ -1,10 +1,12 @@
-import { awkwardIds } from "../graphs/awkward.js";
+import { awkwardIds, ID_FAMILIES } from "../graphs/awkward.js";
 import type { Dice } from "../graphs/dice.js";
 import { cyclicGraphs, exhaustiveSize } from "../graphs/exhaustive.js";
 import { type Planter, plantCycle, plantDuplicate, plantRepeats, plantUnknown } from "../graphs/faults.js";
-import { plainName, range } from "../graphs/shapes.js";
+import { idTraps } from "../graphs/id-traps.js";
+import { chain, named, plainName, range, shuffled } from "../graphs/shapes.js";
 import { isAcyclic, isCycle, type Structure } from "../graphs/structure.js";
 import { quote } from "../protocol/excerpt.js";
+import type { Claims } from "../protocol/hello.js";
 import type { Node } from "../protocol/messages.js";
 import { brokeDown, type Mismatch, type Requirement, type Scope, specimen } from "../runner/requirement.js";
 import { type NodeCase, type NodeProfile, type NodeTrace, trueReasons, validNodes } from "./node-profile.js";
@@ -35,15 +37,19 @@ export function validationRequirements<Case extends NodeCase, T extends NodeTrac
   const { name, kind, validates, limits, bare, dress, rename } = profile;
   const early = name === "order" ? "" : " before anything runs";
 
+  const checksIds = (claims: Claims): boolean => validates.every((claim) => claims.has(claim));
   const valid = (dice: Dice, scope: Scope): Case =>
-    dress(dice, validNodes(dice, scope, limits), scope.claims);
+    dress(dice, validNodes(dice, scope, limits), scope.claims, true);
   const planted = (plant: Planter) => (dice: Dice, scope: Scope) =>
     bare(plant(dice, validNodes(dice, scope, limits)));
   const invalid = (dice: Dice, scope: Scope): Case => {
-    const checked = validates.every((claim) => scope.claims.has(claim));
-    const planters = checked ? [plantCycle, plantDuplicate, plantUnknown] : [plantCycle];
+    const planters = checksIds(scope.claims) ? [plantCycle, plantDuplicate, plantUnknown] : [plantCycle];
     const chosen = dice.some(planters, dice.chance(0.7) ? 1 : 2);
-    return bare(chosen.reduce((nodes, plant) => plant(dice, nodes), validNodes(dice, scope, limits)));
+    return bare(
+      planters
+        .filter((plant) => chosen.includes(plant))
+        .reduce((nodes, plant) => plant(dice, nodes), validNodes(dice, scope, limits)),
+    );
   };
   const respelt = (data: Case, spellings: (count: number) => string[]): Case => {
     const ids = idsIn(data.nodes);
@@ -60,6 +66,9 @@ export function validationRequirements<Case extends NodeCase, T extends NodeTrac
       id: `${name}.accepts-valid`,
       sentence: "A graph with no cycle, duplicate id or unknown dependency gets a result, and not a refusal.",
       kind,
+      listed: () => ({ cases: [bare([])] }),
+      share: 0.5,
+      large: ["chain", "fanOutAndIn"],
       generate: valid,
       reached: ({ structure, nodes }) =>
         structure.valid && nodes.some(({ depends_on }) => depends_on.length > 1),
@@ -76,6 +85,7 @@ export function validationRequirements<Case extends NodeCase, T extends NodeTrac
         exhausts: `every directed graph with a cycle on up to ${exhaustiveSize(thorough)} nodes`,
         cases: Array.from(cyclicGraphs(exhaustiveSize(thorough)), (nodes) => bare(nodes)),
       }),
+      large: ["chain", "fanIn", "fanOutAndIn"],
       generate: planted(plantCycle),
       onGraph: (dice, nodes) => (isAcyclic(nodes) ? undefined : bare(dice.shuffle(nodes))),
       reached: ({ structure }) => structure.cyclic,
@@ -86,6 +96,8 @@ export function validationRequirements<Case extends NodeCase, T extends NodeTrac
       sentence: `An id that is used twice is refused${early}.`,
       needs: validates,
       kind,
+      share: 0.5,
+      large: ["forest"],
       generate: planted(plantDuplicate),
       reached: ({ structure }) => structure.duplicate !== undefined,
       judge: mustRefuse(({ duplicate }) => duplicate !== undefined && `the duplicate ${quote(duplicate)}`),
@@ -95,6 +107,8 @@ export function validationRequirements<Case extends NodeCase, T extends NodeTrac
       sentence: `A dependency on an id that is not there is refused${early}.`,
       needs: validates,
       kind,
+      share: 0.5,
+      large: ["forest"],
       generate: planted(plantUnknown),
       reached: ({ structure }) => structure.unknown !== undefined,
       judge: mustRefuse(({ unknown }) => unknown !== undefined && `the unknown ${quote(unknown)}`),
@@ -119,7 +133,9 @@ export function validationRequirements<Case extends NodeCase, T extends NodeTrac
       id: `${name}.cycle-is-real`,
       sentence: "The cycle in a refusal, if there is one, is real and repeats no id.",
       kind,
-      generate: (dice, scope) => (dice.chance(0.8) ? planted(plantCycle) : invalid)(dice, scope),
+      large: ["chain"],
+      generate: (dice, scope) =>
+        (scope.large || dice.chance(0.8) ? planted(plantCycle) : invalid)(dice, scope),
       reached: ({ structure }) => structure.cyclic,
       judge({ structure, refusal }) {
         const cycle = refusal?.cycle;
@@ -133,6 +149,7 @@ export function validationRequirements<Case extends NodeCase, T extends NodeTrac
       id: `${name}.repeats-count-once`,
       sentence: "A dependency that is listed more than once counts once.",
       kind,
+      share: 0.5,
       generate(dice, scope) {
         const data = dice.chance(0.8) ? valid(dice, scope) : planted(plantCycle)(dice, scope);
         return withEdges(data, plantRepeats(dice, data.nodes));
@@ -147,11 +164,23 @@ export function validationRequirements<Case extends NodeCase, T extends NodeTrac
       id: `${name}.ids-are-exact`,
       sentence: "Any non-empty string is an id, and ids are compared exactly.",
       kind,
-      share: 3,
+      listed: ({ claims }) => ({
+        cases: idTraps(profile.allowsId, checksIds(claims)).map((nodes) => bare(nodes)),
+      }),
+      share: 1.5,
       generate(dice, scope) {
-        const small = { ...scope, size: Math.min(scope.size, 6), large: false };
-        const data = (dice.chance(0.7) ? valid : invalid)(dice, small);
-        return respelt(data, (count) => awkwardIds(dice, count, profile.allowsId));
+        const { index, claims } = scope;
+        if (index >= 4 * ID_FAMILIES.length) {
+          const data = (dice.chance(0.6) ? valid : invalid)(dice, { ...scope, size: 5 });
+          return respelt(data, (count) => awkwardIds(dice, count, profile.allowsId));
+        }
+        // Each family whole, so that any two that are confused meet: in a chain either way, then all on all.
+        const family = (ID_FAMILIES[index % ID_FAMILIES.length] as string[]).filter(profile.allowsId);
+        const round = Math.floor(index / ID_FAMILIES.length);
+        const nodes =
+          round < 2 ? named(chain(family.length)) : shuffled(dice, range(family.length).map(range));
+        const data = dress(dice, round === 0 ? nodes : nodes.toReversed(), claims, false);
+        return respelt(data, () => family);
       },
       reached: ({ nodes }) => nodes.some(({ id }) => !/^[a-z]$/.test(id)),
       *plainer(data) {

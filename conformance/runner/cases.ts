@@ -1,11 +1,11 @@
 import { roll } from "../graphs/dice.js";
 import { partOf } from "../graphs/part.js";
+import type { LargeShape } from "../graphs/shapes.js";
 import type { Claims } from "../protocol/hello.js";
 import type { Node } from "../protocol/messages.js";
 import type { Requirement, Scope, Specimen } from "./requirement.js";
 
 const LARGEST_ORDINARY_SIZE = 10;
-const LARGE_EVERY = 50;
 const GRAPH_SHARE = 0.03;
 /** How far a short run goes on in search of a first case that reaches the requirement's situation. */
 const CASES_TO_REACH = 300;
@@ -32,17 +32,13 @@ interface Progress {
   exhausted?: string;
 }
 
-export function scopeOf(index: number, claims: Claims): Scope {
-  return {
-    claims,
-    size: Math.min(3 + Math.floor(index / 5), LARGEST_ORDINARY_SIZE),
-    large: index % LARGE_EVERY === LARGE_EVERY - 1,
-  };
+export function scopeOf(index: number, claims: Claims, seen = new Map<string, number>()): Scope {
+  return { claims, index, seen, size: Math.min(3 + Math.floor(index / 4), LARGEST_ORDINARY_SIZE) };
 }
 
 /**
- * A requirement's cases: saved, on the user's graph, listed, then generated. Each generated one depends on
- * the seed, the requirement's id and its own index alone, so `--only` and `--shard` change none of them.
+ * A requirement's cases: saved, on the user's graph, listed, then generated. They depend on the seed and on
+ * nothing outside the requirement, so `--only` and `--shard` change none of them.
  */
 export function* casesOf(
   requirement: Requirement,
@@ -50,7 +46,7 @@ export function* casesOf(
   { seed, runs, thorough, saved, graph, replay }: CaseSettings,
   progress: Progress,
 ): Generator<{ specimen: Specimen; again?: string }> {
-  const { id, kind, generate, onGraph, share = 1 } = requirement;
+  const { id, kind, generate, onGraph, share = 1, large = [] } = requirement;
   const own = (data: unknown): { specimen: Specimen } => {
     if (!kind.sendable(data, claims)) throw new Error(`${id} made a case that the spec leaves open`);
     return { specimen: { kind, data } };
@@ -70,11 +66,14 @@ export function* casesOf(
   for (const data of listed?.cases ?? []) yield own(data);
   progress.exhausted = listed?.exhausts;
 
-  for (
-    let index = 0;
-    generate && (index < runs * share || (!progress.reached && index < CASES_TO_REACH));
-    index++
-  ) {
-    yield own(roll([seed, id, index], (dice) => generate(dice, scopeOf(index, claims))));
-  }
+  if (!generate) return;
+  const seen = new Map<string, number>();
+  let index = 0;
+  const generated = (shape?: LargeShape): { specimen: Specimen } =>
+    own(
+      roll([seed, id, index], (dice) => generate(dice, { ...scopeOf(index++, claims, seen), large: shape })),
+    );
+  while (index < runs * share) yield generated();
+  for (const shape of large.slice(0, runs)) yield generated(shape);
+  while (!progress.reached && index < CASES_TO_REACH) yield generated();
 }

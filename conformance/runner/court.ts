@@ -39,6 +39,14 @@ export class Court {
     this.#inForce = profile.requirements.filter((requirement) => unclaimed(requirement, claims).length === 0);
   }
 
+  /** The claims that have not been disproved, and those that the requirement is about. */
+  standing(underTest: Requirement | undefined): Claims {
+    if (this.disproved.size === 0) return this.claims;
+    return new Set(
+      [...this.claims].filter((claim) => !this.disproved.has(claim) || underTest?.needs?.includes(claim)),
+    );
+  }
+
   /** `timeout` is for shrinking, which has a budget of its own. */
   async try(underTest: Requirement, specimen: Specimen, timeout?: number): Promise<Trial> {
     const trial = await this.#run(underTest, specimen, timeout);
@@ -56,10 +64,7 @@ export class Court {
 
   async #run(underTest: Requirement | undefined, specimen: Specimen, timeout?: number): Promise<Trial> {
     const { kind, data } = specimen;
-    const standing = [...this.claims].filter(
-      (claim) => !this.disproved.has(claim) || underTest?.needs?.includes(claim),
-    );
-    this.rig.begin(new Set(standing), (timeout ?? this.rig.timeout) * (kind.patience ?? 1));
+    this.rig.begin(this.standing(underTest), (timeout ?? this.rig.timeout) * (kind.patience ?? 1));
     const trace = await kind.run(data, this.rig);
     // This also catches a breakdown just after the last reply, which no wait was left to see.
     const late = await this.rig.sweep();

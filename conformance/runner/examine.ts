@@ -20,6 +20,8 @@ export interface Examination {
   cases: number;
   tally: number;
   exhausted?: string;
+  /** How many cases broke another requirement, and so said nothing of this one. */
+  inconclusive: number;
   /** The first failure of each requirement that these cases broke. */
   findings: Finding[];
   /** Other requirements' faults kept this one from being tested. */
@@ -42,13 +44,19 @@ export async function examine(
   const restarts = new Map<string | undefined, number>();
   let cases = 0;
   let tally = 0;
+  let inconclusive = 0;
   let leftOut = false;
 
   for (const { specimen, again } of casesOf(requirement, court.claims, settings, progress)) {
     const genre = specimen.kind.genre?.(specimen.data);
     const spent = restarts.get(genre) ?? 0;
-    leftOut ||= spent >= MAX_RESTARTS;
-    if (spent >= MAX_RESTARTS) continue;
+    const worthTrying = (): boolean =>
+      spent < MAX_RESTARTS &&
+      (court.disproved.size === 0 || specimen.kind.sendable(specimen.data, court.standing(requirement)));
+    if (!worthTrying()) {
+      leftOut = true;
+      continue;
+    }
 
     const lost = court.rig.lost;
     let trial: Trial;
@@ -62,29 +70,36 @@ export async function examine(
           court.disproved.add(claim);
       }
       // Without the disproved claim, the same case can still test this requirement.
-    } while (court.disproved.size > disproved && !trial.broken.has(requirement));
+    } while (court.disproved.size > disproved && !trial.broken.has(requirement) && worthTrying());
 
     onCase(++cases);
     if (trial.broken.has(requirement)) break;
+    if (trial.broken.size > 0) inconclusive++;
     if (trial.broken.size === 0 && specimen.kind === requirement.kind) {
       progress.reached ||= requirement.reached(trial.trace);
       tally += requirement.tally?.count(trial.trace) ?? 0;
     }
-    const cost = timedOut(trial) ? MAX_RESTARTS : trial.broken.size > 0 && court.rig.lost > lost ? 1 : 0;
+    const cost =
+      timedOut(trial) && court.disproved.size === disproved
+        ? MAX_RESTARTS
+        : trial.broken.size > 0 && court.rig.lost > lost
+          ? 1
+          : 0;
     restarts.set(genre, spent + cost);
   }
 
-  if (!progress.reached && findings.size === 0 && !settings.replay) {
+  if (!progress.reached && findings.size === 0 && !leftOut && !settings.replay) {
     throw new Error(
       `the suite is at fault: no case of ${requirement.id} reached the situation that it is about`,
     );
   }
   const nothingLeft = [...restarts.values()].every((spent) => spent >= MAX_RESTARTS);
   const hindered = nothingLeft || !progress.reached || !requirement.generate;
-  const masked = hindered && findings.size > 0 && !findings.has(requirement);
+  const masked = hindered && (findings.size > 0 || leftOut) && !findings.has(requirement);
   return {
     cases,
     tally,
+    inconclusive,
     exhausted: leftOut ? undefined : progress.exhausted,
     findings: [...findings.values()],
     masked,

@@ -1,5 +1,6 @@
 import type { z } from "zod";
 import type { Dice } from "../graphs/dice.js";
+import type { LargeShape } from "../graphs/shapes.js";
 import type { Breakdown } from "../protocol/breakdown.js";
 import type { Capability, ProfileName } from "../protocol/capabilities.js";
 import type { Claims } from "../protocol/hello.js";
@@ -60,8 +61,12 @@ export interface Scope {
   claims: Claims;
   /** The most nodes or tasks for an ordinary case. It grows over a run, so the first failure is small. */
   size: number;
-  /** Set for a few cases, which should be long or wide enough to pass a hidden limit. */
-  large: boolean;
+  /** The case's number among those that its requirement generates. */
+  index: number;
+  /** Set for a case that should be deep or wide enough to pass a hidden limit. */
+  large?: LargeShape;
+  /** The generator's own counts, kept from one case to the next. */
+  seen: Map<string, number>;
 }
 
 export interface Requirement<Case = unknown, T extends Trace = Trace> {
@@ -75,6 +80,8 @@ export interface Requirement<Case = unknown, T extends Trace = Trace> {
   generate?(dice: Dice, scope: Scope): Case;
   /** The part of `--runs` that it generates, where cases are costly. */
   share?: number;
+  /** The shapes of the large cases that it generates last. */
+  large?: readonly LargeShape[];
   /** A case on the user's own graph, or nothing if that graph does not suit. */
   onGraph?(dice: Dice, nodes: Node[], claims: Claims): Case | undefined;
 

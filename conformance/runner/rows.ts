@@ -14,17 +14,22 @@ export function convicted(row: RequirementResult, counterexample: Counterexample
 /** The row for a requirement that its own cases did not break. `findings` are those of other requirements. */
 export function examined(
   requirement: Requirement,
-  { cases, tally, exhausted, findings, masked }: Examination,
+  { cases, tally, inconclusive, exhausted, findings, masked }: Examination,
   chosen: ReadonlySet<Requirement>,
 ): RequirementResult {
   const others = [...new Set(findings.map((finding) => finding.requirement))];
   const ids = (list: Requirement[]): string => list.map(({ id }) => id).join(", ");
-  if (masked) return { ...skipped(requirement, `its cases break ${ids(others)} first`), cases };
+  if (masked)
+    return {
+      ...skipped(requirement, `its cases break ${ids(others) || "another requirement"} first`),
+      cases,
+    };
 
   const unchosen = others.filter((other) => !chosen.has(other));
   const notes = [
     requirement.tally && `${tally.toLocaleString("en")} ${requirement.tally.unit}`,
-    unchosen.length > 0 && `some cases broke ${ids(unchosen)}`,
+    inconclusive > 0 && `${inconclusive} broke another requirement first`,
+    unchosen.length > 0 && `not chosen, but seen to fail: ${ids(unchosen)}`,
   ];
   return {
     ...skipped(requirement, notes.filter(Boolean).join("; ") || undefined),

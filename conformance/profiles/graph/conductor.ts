@@ -7,6 +7,7 @@ import type { Rig } from "../../runner/rig.js";
 import type { Deviation } from "../compare.js";
 import { listOf } from "../lines.js";
 import type { NodeTrace } from "../node-profile.js";
+import { entryOf } from "../results.js";
 import { type Fate, fatesOf } from "./oracle.js";
 import { type GraphAspect, idsOf, Referee } from "./referee.js";
 import type { Script, ScriptedStep } from "./script.js";
@@ -139,38 +140,33 @@ class Conductor {
   /** A start that was due has not come. Letting the run go on shows whether it is late, lost or hung. */
   async #stall(): Promise<void> {
     const lateness = this.#referee.lateness();
-    const awaited = this.#noteAwaited(this.#referee.due());
+    const due = this.#referee.due();
+    const expected = `a start of ${listOf(this.#noteAwaited(due))}`;
     const afterFailure = this.trace.timeline.some(({ event }) => event === "failed");
     this.trace.stalled = this.#decided = true;
     await this.#windUp();
-    const expected = `a start of ${listOf(awaited)}`;
-    const result = this.#result.value;
-    if (awaited.some((id) => this.#seen.has(id))) {
-      this.trace.mismatch = lateness;
-    } else if (!result) {
-      this.trace.mismatch = {
-        aspect: "hang",
-        subject: "the run",
-        expected,
-        actual: "a hang, also with every step answered",
-      };
-    } else if (this.#failsLater()) {
-      this.trace.mismatch = afterFailure
-        ? { ...lateness, aspect: "continue", disproves: undefined }
-        : lateness;
-    } else {
-      const mapped = awaited.every((id) => this.#steps.get(id)?.input_map);
-      this.trace.mismatch = {
-        aspect: mapped ? "resolved" : "every",
-        subject: "the run",
-        expected,
-        actual: "none",
-      };
-    }
-  }
 
-  #failsLater(): boolean {
-    return [...this.trace.fates.values()].some(({ status }) => status === "error");
+    const result = this.#result.value;
+    const lost = idsOf(due).filter((id) => !this.#seen.has(id));
+    // Without `continue`, a failure in winding up excuses a start that was merely late.
+    const excused =
+      !this.rig.claims.has("continue") &&
+      [...this.trace.fates.values()].some(({ status }) => status === "error");
+    const turnedDown = lost.some((id) => {
+      const status = result && "results" in result ? entryOf(result.results, id)?.status : undefined;
+      return this.#steps.get(id)?.input_map && (status ? status === "error" : !afterFailure && !excused);
+    });
+    const never = (aspect: GraphAspect, actual = "none"): Deviation<GraphAspect> => ({
+      aspect,
+      subject: "the run",
+      expected,
+      actual,
+    });
+
+    if (result && turnedDown) this.trace.mismatch = { ...never("resolved"), disproves: ["refs"] };
+    else if (lost.length < due.length || (result && excused)) this.trace.mismatch = lateness;
+    else if (!result) this.trace.mismatch = never("hang", "a hang, also with every step answered");
+    else this.trace.mismatch = never(afterFailure || ("ok" in result && !result.ok) ? "continue" : "every");
   }
 
   async #windUp(): Promise<void> {

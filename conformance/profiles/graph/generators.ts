@@ -6,7 +6,7 @@ import { Structure } from "../../graphs/structure.js";
 import type { Claims } from "../../protocol/hello.js";
 import type { Json, Node } from "../../protocol/messages.js";
 import { isObject } from "../compare.js";
-import { renamed } from "../node-profile.js";
+import { failingIds, renamed } from "../node-profile.js";
 import { fatesOf } from "./oracle.js";
 import { follow, type Reference, referenceIn, spell } from "./references.js";
 import { type Script, type ScriptedStep, withoutOpenInputs } from "./script.js";
@@ -44,9 +44,13 @@ export function sometimes(probability: number, feature: Feature): Feature {
   return (dice, data, claims) => (dice.chance(probability) ? feature(dice, data, claims) : data);
 }
 
+export const shuffledTurns: Feature = (dice, data, claims) => {
+  const turns = dice.shuffle(range(data.nodes.length));
+  return eachStep(() => ({ turn: turns.pop() as number }))(dice, data, claims);
+};
+
 /** A random order of release, in which some steps answer at once or several at a time. */
 export const schedule: Feature = (dice, data, claims) => {
-  const turns = dice.shuffle(range(data.nodes.length));
   const [instant, together] = dice.pick([
     [0, 0],
     [0, 0],
@@ -55,17 +59,26 @@ export const schedule: Feature = (dice, data, claims) => {
     [0.25, 0.3],
     [0.9, 0],
   ] as const);
-  return eachStep(() => ({
-    turn: turns.pop() as number,
+  const paced = eachStep(() => ({
     pace: dice.chance(instant) ? "instant" : dice.chance(together) ? "together" : undefined,
-  }))(dice, data, claims);
+  }));
+  return paced(dice, shuffledTurns(dice, data, claims), claims);
 };
 
-export const failures: Feature = eachStep((dice, _, { nodes }) =>
-  dice.chance(Math.min(0.35, 1.4 / nodes.length))
-    ? { reply: { error: dice.pick(["failed", "failed", "0", " ", "a cycle"]) } }
-    : {},
-);
+export const failures: Feature = (dice, data, claims) => {
+  const failing = failingIds(dice, data.nodes);
+  const error = (): string => dice.pick(["failed", "failed", "0", " ", "a cycle"]);
+  return eachStep((_, { id }) => (failing.includes(id) ? { reply: { error: error() } } : {}))(
+    dice,
+    data,
+    claims,
+  );
+};
+
+/** With no reply held, no start is awaited: a step that is wrongly turned down shows without a time-out. */
+export function instantly(data: Script): Script {
+  return { ...data, nodes: data.nodes.map((step) => ({ ...step, pace: "instant" })) };
+}
 
 export const limit: Feature = (dice, data, claims) =>
   claims.has("limit")
@@ -76,7 +89,10 @@ export const awkwardOutputs: Feature = eachStep((dice) => ({ reply: { output: aw
 
 function container(dice: Dice, leaf: () => Json, depth: number): Json {
   const part = (): Json => (depth > 0 && dice.chance(0.5) ? container(dice, leaf, depth - 1) : leaf());
-  if (dice.chance(0.35)) return range(dice.chance(0.9) ? dice.int(1, 3) : 12).map(part);
+  if (dice.chance(0.06)) return range(120);
+  if (dice.chance(0.04))
+    return range(12).reduce<Json>((inner, level) => (level % 2 ? [inner] : { x: inner }), leaf());
+  if (dice.chance(0.3)) return range(dice.int(1, 3)).map(part);
   return Object.fromEntries(dice.some(KEYS, dice.int(1, 3)).map((key) => [key, part()]));
 }
 
@@ -94,13 +110,16 @@ const structured: Feature = (dice, data, claims) => {
 
 function somePath(dice: Dice, value: Json | undefined): string[] {
   const keys = isObject(value) || Array.isArray(value) ? Object.keys(value) : [];
-  if (keys.length === 0 || dice.chance(0.25)) return [];
+  if (keys.length === 0 || dice.chance(keys.length === 1 ? 0.08 : 0.25)) return [];
   const key = dice.pick(keys);
   return [key, ...somePath(dice, follow(value, [key]))];
 }
 
-/** Inputs that refer to the run's input and to dependencies, direct or not. `astray` of the paths get a wrong part. */
-export function references(astray: number): Feature {
+/**
+ * Inputs that refer to the run's input and to dependencies, direct or not. `astray` of the paths get a wrong part.
+ * Each step has at least `least`.
+ */
+export function references(astray: number, least = 0): Feature {
   return (dice, plain, claims) => {
     if (!claims.has("refs")) return plain;
     const data = structured(dice, plain, claims);
@@ -121,8 +140,8 @@ export function references(astray: number): Feature {
       };
     };
     const mapped = eachStep((_, step) => {
-      const names = dice.some(INPUT_NAMES, dice.int(0, 3));
-      return dice.chance(0.15)
+      const names = dice.some(INPUT_NAMES, dice.int(least, 3));
+      return dice.chance(least > 0 ? 0 : 0.15)
         ? {}
         : { input_map: Object.fromEntries(names.map((name) => [name, spell(reference(step))])) };
     });

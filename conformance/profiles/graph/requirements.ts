@@ -15,11 +15,13 @@ import {
   bareScript,
   type Feature,
   failures,
+  instantly,
   limit,
   literals,
   references,
   renameScript,
   schedule,
+  shuffledTurns,
   smallScripts,
   sometimes,
   withoutOpenIds,
@@ -30,10 +32,11 @@ import { scheduledRun } from "./run.js";
 import type { Script } from "./script.js";
 
 function featuring(dice: Dice, data: Script, claims: Claims, features: Feature[]): Script {
-  return [schedule, ...features].reduce((script, feature) => feature(dice, script, claims), data);
+  return features.reduce((script, feature) => feature(dice, script, claims), data);
 }
 
 const someFailures = sometimes(0.5, failures);
+const mostlyInstant = sometimes(0.85, (_, data) => instantly(data));
 const someLimit = sometimes(0.25, limit);
 const someMissingPaths = sometimes(0.25, references(0.15));
 
@@ -41,25 +44,39 @@ const profile: NodeProfile<Script, GraphTrace> = {
   name: "graph",
   kind: scheduledRun,
   validates: ["validates"],
-  limits: { depth: 110, width: 40, scale: 2000 },
+  limits: { depth: 130, width: 135, scale: 2000 },
   bare: bareScript,
-  dress: (dice, nodes, claims) =>
-    featuring(dice, bareScript(nodes), claims, [sometimes(0.4, references(0)), someFailures]),
+  dress: (dice, nodes, claims, failing) =>
+    featuring(
+      dice,
+      bareScript(nodes),
+      claims,
+      failing
+        ? [schedule, sometimes(0.4, references(0)), someFailures]
+        : [schedule, references(0, 3), mostlyInstant],
+    ),
   rename: renameScript,
   allowsId: (id) => !id.includes(".") && id !== "input",
 };
 
 const scripts =
   (...features: Feature[]) =>
-  (dice: Dice, scope: Scope): Script =>
-    featuring(dice, bareScript(validNodes(dice, scope, profile.limits)), scope.claims, features);
+  (dice: Dice, scope: Scope): Script => {
+    const data = bareScript(validNodes(dice, scope, profile.limits));
+    if (!scope.large) return featuring(dice, data, scope.claims, [schedule, ...features]);
+    // Every reply is held, so that the whole width is in flight. Only a feature that is certain applies.
+    return featuring(dice, data, scope.claims, [
+      shuffledTurns,
+      ...features.filter((feature) => feature === failures),
+    ]);
+  };
 
 function onGraph(dice: Dice, graph: Node[], claims: Claims): Script | undefined {
   if (!isAcyclic(graph)) return undefined;
   const nodes = withoutOpenIds(graph, claims);
   const failing = dice.some([...new Set(nodes.flatMap(({ depends_on }) => depends_on))], dice.int(0, 2));
   // A limit spares an implementation with a thread for each step a level that is thousands wide.
-  return featuring(dice, bareScript(dice.shuffle(nodes), failing), claims, [sometimes(0.5, limit)]);
+  return featuring(dice, bareScript(dice.shuffle(nodes), failing), claims, [schedule, sometimes(0.5, limit)]);
 }
 
 const some = (test: (fate: Fate) => boolean) => (trace: GraphTrace) => [...trace.fates.values()].some(test);
@@ -77,6 +94,7 @@ const scheduling: Requirement<Script, GraphTrace>[] = [
     id: "graph.finishes",
     sentence: "Every run ends with a result, whichever steps fail and in whatever order they finish.",
     kind: scheduledRun,
+    share: 0.6,
     listed: ({ thorough }) => ({
       exhausts: `every DAG of up to ${exhaustiveSize(thorough)} steps with every set of failures and every completion order`,
       cases: smallScripts(exhaustiveSize(thorough), { failing: true }),
@@ -91,6 +109,7 @@ const scheduling: Requirement<Script, GraphTrace>[] = [
     sentence: "A step starts as soon as its own dependencies are done.",
     needs: ["eager"],
     kind: scheduledRun,
+    share: 0.7,
     listed: () => ({ cases: smallScripts(3, { failing: false }) }),
     generate: scripts(someMissingPaths, sometimes(0.3, failures), sometimes(0.4, limit)),
     reached: (trace) => roots(trace) > 1 && some(({ level }) => level > 0)(trace),
@@ -102,6 +121,8 @@ const scheduling: Requirement<Script, GraphTrace>[] = [
       "Once the lower levels are over, every runnable step of a level starts without waiting for its peers.",
     needs: ["parallel"],
     kind: scheduledRun,
+    share: 0.4,
+    large: ["fanOut"],
     generate: scripts(sometimes(0.3, failures), sometimes(0.4, limit)),
     reached: (trace) => roots(trace) > 1,
     judge: about("parallel"),
@@ -116,6 +137,8 @@ const requirements: Requirement<Script, GraphTrace>[] = [
     id: "graph.dependencies-first",
     sentence: "A step starts only after all of its dependencies have given an output.",
     kind: scheduledRun,
+    share: 0.6,
+    large: ["fanIn"],
     generate: scripts(sometimes(0.3, failures), someLimit),
     onGraph,
     reached: joins,
@@ -125,6 +148,7 @@ const requirements: Requirement<Script, GraphTrace>[] = [
     id: "graph.starts-once",
     sentence: "A step starts at most once.",
     kind: scheduledRun,
+    share: 0.6,
     generate: scripts(someFailures, someLimit),
     reached: joins,
     judge: about("once"),
@@ -133,7 +157,7 @@ const requirements: Requirement<Script, GraphTrace>[] = [
     id: "graph.runs-every-step",
     sentence: "If nothing fails, every step runs.",
     kind: scheduledRun,
-    share: 0.5,
+    share: 0.2,
     generate: scripts(someLimit),
     reached: joins,
     judge: about("every"),
@@ -142,7 +166,7 @@ const requirements: Requirement<Script, GraphTrace>[] = [
     id: "graph.result-comes-last",
     sentence: "If nothing fails, the result comes after the last reply.",
     kind: scheduledRun,
-    share: 0.5,
+    share: 0.2,
     generate: scripts(someLimit),
     reached: (trace) => roots(trace) > 1,
     judge: about("last"),
@@ -151,6 +175,8 @@ const requirements: Requirement<Script, GraphTrace>[] = [
     id: "graph.failure-stops-dependents",
     sentence: "No step starts that depends on a failed one, directly or indirectly.",
     kind: scheduledRun,
+    share: 0.6,
+    large: ["fanIn"],
     generate: scripts(someMissingPaths, failures, someLimit),
     reached: skips,
     judge: about("stops"),
@@ -159,7 +185,7 @@ const requirements: Requirement<Script, GraphTrace>[] = [
     id: "graph.ok-tells-failure",
     sentence: "`ok` is false exactly when a step failed.",
     kind: scheduledRun,
-    share: 0.5,
+    share: 0.3,
     generate: scripts(failures, someLimit),
     reached: fails,
     judge: about("ok"),
@@ -168,8 +194,8 @@ const requirements: Requirement<Script, GraphTrace>[] = [
     id: "graph.any-output-succeeds",
     sentence: "Any JSON value is an output, even one that is empty or reads like an error.",
     kind: scheduledRun,
-    generate: (dice, scope) =>
-      scripts(awkwardOutputs)(dice, { ...scope, size: Math.min(scope.size, 6), large: false }),
+    share: 0.5,
+    generate: (dice, scope) => scripts(awkwardOutputs)(dice, { ...scope, size: Math.min(scope.size, 6) }),
     reached: some(({ step: { reply } }) => "output" in reply && !reply.output),
     controls: (data) => [
       specimen(scheduledRun, {
@@ -192,6 +218,7 @@ const requirements: Requirement<Script, GraphTrace>[] = [
     sentence: "A failure stops only its dependents, and the result still comes after the last reply.",
     needs: ["continue"],
     kind: scheduledRun,
+    share: 0.6,
     generate: scripts(someMissingPaths, failures, someLimit),
     reached: (trace) => fails(trace) && some(({ status, level }) => status === "ok" && level > 0)(trace),
     judge: about("continue"),
@@ -201,6 +228,8 @@ const requirements: Requirement<Script, GraphTrace>[] = [
     sentence: "The results give every step its status, and every ok step its output.",
     needs: ["results"],
     kind: scheduledRun,
+    share: 0.7,
+    large: ["chain", "fanOut"],
     generate: scripts(sometimes(0.5, awkwardOutputs), someMissingPaths, failures, someLimit),
     reached: skips,
     judge: about("results"),
@@ -210,6 +239,7 @@ const requirements: Requirement<Script, GraphTrace>[] = [
     sentence: "No more than `concurrency` steps are ever in flight.",
     needs: ["limit"],
     kind: scheduledRun,
+    share: 0.8,
     generate: scripts(someMissingPaths, someFailures, limit),
     reached: (trace) => roots(trace) > (trace.concurrency ?? Number.POSITIVE_INFINITY),
     judge: about("limit"),
@@ -221,7 +251,7 @@ const requirements: Requirement<Script, GraphTrace>[] = [
     needs: ["refs"],
     kind: scheduledRun,
     share: 1.5,
-    generate: (dice, scope) => scripts(references(0), someLimit)(dice, { ...scope, large: false }),
+    generate: (dice, scope) => scripts(references(0), someLimit, mostlyInstant)(dice, scope),
     reached: takes((value) => (referenceIn(value as string)?.path.length ?? 0) > 0),
     judge: about("resolved"),
   },
@@ -230,9 +260,9 @@ const requirements: Requirement<Script, GraphTrace>[] = [
     sentence: "A step with a reference to a missing path fails without being started.",
     needs: ["refs"],
     kind: scheduledRun,
-    share: 6,
+    share: 5,
     generate: (dice, scope) =>
-      scripts(references(0.35), someLimit)(dice, { ...scope, size: Math.min(scope.size, 4), large: false }),
+      scripts(references(0.35), someLimit, mostlyInstant)(dice, { ...scope, size: Math.min(scope.size, 4) }),
     reached: some(({ missing }) => missing !== undefined),
     judge: about("missing"),
   },
@@ -241,18 +271,14 @@ const requirements: Requirement<Script, GraphTrace>[] = [
     sentence: "Every other value in an input_map reaches the step unchanged.",
     needs: ["refs"],
     kind: scheduledRun,
+    share: 0.5,
     generate: (dice, scope) =>
-      scripts(sometimes(0.5, references(0)), literals)(dice, { ...scope, size: 4, large: false }),
+      scripts(sometimes(0.5, references(0)), literals, mostlyInstant)(dice, { ...scope, size: 4 }),
     reached: takes(Array.isArray),
     judge: about("unchanged"),
   },
   ...validation,
 ];
-
-const instantly = (data: Script): Script => ({
-  ...data,
-  nodes: data.nodes.map((step) => ({ ...step, pace: "instant" })),
-});
 
 export const graph: Profile = {
   name: "graph",

@@ -1,6 +1,6 @@
 import type { Dice } from "../../graphs/dice.js";
 import { acyclicGraphs, exhaustiveSize } from "../../graphs/exhaustive.js";
-import { named } from "../../graphs/shapes.js";
+import { LARGE_SHAPES, named } from "../../graphs/shapes.js";
 import { isAcyclic } from "../../graphs/structure.js";
 import { quote } from "../../protocol/excerpt.js";
 import type { Node } from "../../protocol/messages.js";
@@ -61,6 +61,7 @@ const requirements: Requirement<NodeCase, SortTrace>[] = [
     id: "order.every-node-once",
     sentence: "The order holds every id exactly once.",
     kind: sort,
+    large: ["fanIn"],
     listed: ({ thorough }) => ({
       exhausts: `every DAG on up to ${exhaustiveSize(thorough)} nodes`,
       cases: Array.from(acyclicGraphs(exhaustiveSize(thorough)), (nodes) => ({ nodes })),
@@ -73,6 +74,7 @@ const requirements: Requirement<NodeCase, SortTrace>[] = [
     id: "order.dependencies-first",
     sentence: "Every node comes after all of its dependencies.",
     kind: sort,
+    large: LARGE_SHAPES,
     generate,
     onGraph,
     reached: ({ nodes }) => nodes.some(({ depends_on }) => depends_on.length > 0),
@@ -83,6 +85,7 @@ const requirements: Requirement<NodeCase, SortTrace>[] = [
     sentence: "Of the nodes that are ready, the earliest in the input comes next.",
     needs: ["stable"],
     kind: sort,
+    large: ["fanOut", "forest"],
     generate,
     onGraph,
     reached: ({ nodes }) => nodes.filter(({ depends_on }) => depends_on.length === 0).length > 1,

@@ -1,8 +1,9 @@
-import { awkwardText, awkwardValue } from "../../graphs/awkward.js";
+import { awkwardText, awkwardValue, LONG_TEXT } from "../../graphs/awkward.js";
 import type { Dice } from "../../graphs/dice.js";
 import { acyclicGraphs, subsets } from "../../graphs/exhaustive.js";
+import { chain, named } from "../../graphs/shapes.js";
 import type { Json, Node } from "../../protocol/messages.js";
-import { renamed } from "../node-profile.js";
+import { failingIds, renamed } from "../node-profile.js";
 import type { PlanCase } from "./execution.js";
 import { outcomes, type ScriptedStep, withoutOpenReferences } from "./oracle.js";
 
@@ -111,14 +112,17 @@ export function barePlan(nodes: Node[], failing: string[] = []): PlanCase {
   };
 }
 
-/** A change to each step of a plan, which brings in one feature. */
-export type Feature = (dice: Dice, step: ScriptedStep, steps: ScriptedStep[]) => Partial<ScriptedStep>;
+/** A change to a plan that brings in one feature. */
+export type Feature = (dice: Dice, steps: ScriptedStep[]) => ScriptedStep[];
+
+function eachStep(
+  change: (dice: Dice, step: ScriptedStep, steps: ScriptedStep[]) => Partial<ScriptedStep>,
+): Feature {
+  return (dice, steps) => steps.map((step) => ({ ...step, ...change(dice, step, steps) }));
+}
 
 export function featuring(dice: Dice, { nodes }: PlanCase, ...features: Feature[]): PlanCase {
-  const steps = features.reduce(
-    (all, feature) => all.map((step) => ({ ...step, ...feature(dice, step, all) })),
-    nodes,
-  );
+  const steps = features.reduce((all, feature) => feature(dice, all), nodes);
   return { nodes: withoutOpenReferences(steps) };
 }
 
@@ -126,39 +130,45 @@ function adding(step: ScriptedStep, names: string[], value: () => Json): Partial
   return { arguments: { ...step.arguments, ...Object.fromEntries(names.map((name) => [name, value()])) } };
 }
 
-export const failures: Feature = (dice, step, steps) =>
-  dice.chance(Math.min(0.3, 1.2 / steps.length)) ? { output: `error: ${step.tool} failed` } : {};
+export const failures: Feature = (dice, steps) => {
+  const failing = failingIds(dice, steps);
+  return steps.map((step) =>
+    failing.includes(step.id) ? { ...step, output: `error: ${step.tool} failed` } : step,
+  );
+};
 
-export const references: Feature = (dice, step) =>
+export const references: Feature = eachStep((dice, step) =>
   step.depends_on.length === 0
     ? {}
-    : adding(step, dice.some(ARGUMENT_NAMES, dice.int(1, 3)), () => `$${dice.pick(step.depends_on)}`);
+    : adding(step, dice.some(ARGUMENT_NAMES, dice.int(1, 3)), () => `$${dice.pick(step.depends_on)}`),
+);
 
 /** References to any step. Those that turn out to be open are dropped. */
-export const anyReferences: Feature = (dice, step, steps) =>
-  adding(step, dice.some(ARGUMENT_NAMES, dice.int(1, 3)), () => `$${dice.pick(steps).id}`);
+export const anyReferences: Feature = eachStep((dice, step, steps) =>
+  adding(step, dice.some(ARGUMENT_NAMES, dice.int(1, 3)), () => `$${dice.pick(steps).id}`),
+);
 
-export const awkwardOutputs: Feature = (dice) => ({
+export const awkwardOutputs: Feature = eachStep((dice) => ({
   output: dice.pick([
     () => dice.pick(JSON_TEXTS),
     () => dice.pick(NOT_JSON),
     () => JSON.stringify(awkwardValue(dice)),
     () => (dice.chance(0.5) ? awkwardText(dice) : dice.pick(NOT_JSON)),
   ])(),
-});
+}));
 
-export const errorLikeOutputs: Feature = (dice) => ({
+export const errorLikeOutputs: Feature = eachStep((dice) => ({
   output: dice.pick(dice.chance(0.75) ? NEAR_ERRORS : ERRORS),
-});
+}));
 
-export const referenceLikeOutputs: Feature = (dice, _, steps) => {
+export const referenceLikeOutputs: Feature = eachStep((dice, _, steps) => {
   const text = `$${dice.pick(steps).id}`;
   return dice.chance(0.5)
     ? {}
     : { output: dice.pick([text, text, JSON.stringify(text), JSON.stringify({ x: text }), `["${text}"]`]) };
-};
+});
 
-export const literals: Feature = (dice, step, steps) =>
+export const literals: Feature = eachStep((dice, step, steps) =>
   adding(step, dice.some(OTHER_NAMES, dice.int(1, 3)), () => {
     const id = dice.pick(step.depends_on.length > 0 ? step.depends_on : steps.map((other) => other.id));
     const near = [
@@ -179,9 +189,20 @@ export const literals: Feature = (dice, step, steps) =>
       () => dice.pick<Json>([[`$${id}`], { x: `$${id}` }, { x: [{ y: `$${id}` }] }]),
       () => awkwardValue(dice),
     ])();
-  });
+  }),
+);
 
-export const sharedTools: Feature = (dice) => ({ tool: dice.pick(["t", "t", "u"]) });
+export const sharedTools: Feature = eachStep((dice) => ({ tool: dice.pick(["t", "t", "u"]) }));
+
+export function longOutput(): PlanCase {
+  const [first, second] = barePlan(named(chain(2))).nodes as [ScriptedStep, ScriptedStep];
+  return {
+    nodes: [
+      { ...first, output: LONG_TEXT },
+      { ...second, arguments: { x: `$${first.id}` } },
+    ],
+  };
+}
 
 export function renamePlan(data: PlanCase, name: (id: string) => string): PlanCase {
   const spelling = new Map<Json, string>(data.nodes.map(({ id }) => [`$${id}`, `$${name(id)}`]));

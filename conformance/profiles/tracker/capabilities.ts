@@ -1,8 +1,13 @@
 import { awkwardText } from "../../graphs/awkward.js";
+import { plainName, range } from "../../graphs/shapes.js";
+import { specimen } from "../../runner/requirement.js";
 import { about } from "../compare.js";
 import { eachAddition, histories } from "./generators.js";
 import { playedHistory as kind } from "./played-history.js";
-import { calls, changes, type HistoryRequirement, happens, moves } from "./situations.js";
+import { calls, changes, type HistoryRequirement, happens, moves } from "./reached.js";
+
+/** Where a byte, a float, a 32-bit integer and a double run out. */
+const PRIORITY_BASES = [254, 2 ** 25, 2 ** 31 - 2, -(2 ** 31) - 2, 2 ** 32 - 2, 2 ** 53 - 4, 1 - 2 ** 53];
 
 /** The capabilities that add requests or parameters to one list in one process. */
 export const capabilities: HistoryRequirement[] = [
@@ -11,8 +16,10 @@ export const capabilities: HistoryRequirement[] = [
     sentence: "The table has a summary, a header and one row for each task.",
     needs: ["render"],
     kind,
+    share: 0.5,
+    large: ["fanIn"],
     generate(dice, scope) {
-      const data = histories({ uses: ["render"], moves: { render: 5 }, large: true })(dice, scope);
+      const data = histories({ uses: ["render"], moves: { render: 5 }, failing: true })(dice, scope);
       const described = eachAddition(data, () => ({
         description: dice.chance(0.4) ? awkwardText(dice) : undefined,
       }));
@@ -26,6 +33,7 @@ export const capabilities: HistoryRequirement[] = [
     sentence: "A retry blocks a failed task again, and is made only if it has no failed prerequisite.",
     needs: ["retry"],
     kind,
+    share: 0.6,
     generate: histories({ uses: ["retry"], moves: { fail: 5, retry: 5 } }),
     reached: calls("retry", changes),
     judge: about("retry"),
@@ -36,8 +44,9 @@ export const capabilities: HistoryRequirement[] = [
       "A retry revives exactly the tasks that failed by cascade and have no failed prerequisite left.",
     needs: ["retry"],
     kind,
-    share: 2,
-    generate: histories({ uses: ["retry"], moves: { fail: 6, retry: 5, succeed: 1, add: 1 }, large: true }),
+    share: 1.5,
+    large: ["chain", "fanOut"],
+    generate: histories({ uses: ["retry"], moves: { fail: 6, retry: 5, succeed: 1, add: 1 }, failing: true }),
     reached: moves("revive"),
     judge: about("revive"),
   },
@@ -47,8 +56,14 @@ export const capabilities: HistoryRequirement[] = [
       "The causes of a failure are the tasks failed by hand that it stems from now, in ascending order.",
     needs: ["causes"],
     kind,
-    share: 1.5,
-    generate: histories({ uses: ["causes"], moves: { fail: 6, causes: 3, succeed: 1, add: 1 }, large: true }),
+    share: 1.2,
+    large: ["chain", "fanIn"],
+    generate: histories({
+      uses: ["causes"],
+      moves: { fail: 6, causes: 3, succeed: 1, add: 1 },
+      middlingEvery: 6,
+      failing: true,
+    }),
     reached: calls("causes", ({ after }) => after.filter(({ failedByHand }) => failedByHand).length > 1),
     judge: about("causes"),
   },
@@ -58,7 +73,7 @@ export const capabilities: HistoryRequirement[] = [
       "A link appends a dependency to a task that has not started, blocks it if need be, and the list settles.",
     needs: ["edges"],
     kind,
-    share: 2,
+    share: 1.5,
     generate: histories({ uses: ["edges"], moves: { link: 7, unknownId: 0.5 } }),
     reached: calls("link", changes),
     judge: about("link"),
@@ -68,7 +83,9 @@ export const capabilities: HistoryRequirement[] = [
     sentence: "A link that is turned down only for a cycle names that cycle, starting with its own two ends.",
     needs: ["edges"],
     kind,
-    generate: histories({ uses: ["edges"], moves: { link: 20, fail: 1, succeed: 0.5 }, large: true }),
+    share: 0.8,
+    large: ["chain", "fanIn"],
+    generate: histories({ uses: ["edges"], moves: { link: 20, fail: 1, succeed: 0.5 }, failing: true }),
     reached: happens(({ cycle }) => cycle === "only"),
     judge: about("link-cycle"),
   },
@@ -77,7 +94,7 @@ export const capabilities: HistoryRequirement[] = [
     sentence: "Next gives the ready task with the least priority and id, and changes nothing.",
     needs: ["queue"],
     kind,
-    share: 1.5,
+    share: 1,
     generate: histories({ uses: ["queue"], moves: { next: 5, add: 2 } }),
     reached: calls(
       "next",
@@ -90,15 +107,54 @@ export const capabilities: HistoryRequirement[] = [
     sentence: "Claim gives the same task as next, and moves it to IN_PROGRESS.",
     needs: ["queue"],
     kind,
-    generate: histories({ uses: ["queue"], moves: { claim: 5, add: 3 }, large: true }),
+    share: 0.5,
+    large: ["fanIn"],
+    generate(dice, scope) {
+      const data = histories({ uses: ["queue"], moves: { claim: 3, add: 3 }, middlingEvery: 2 })(dice, scope);
+      // Few dependencies make for a full queue.
+      return scope.large
+        ? data
+        : eachAddition(data, () => (dice.chance(0.7) ? { on: [], parent: undefined } : {}));
+    },
     reached: calls("claim", changes),
     judge: about("claim"),
+  },
+  {
+    id: "tracker.priorities-are-exact",
+    sentence: "Priorities of any size are compared exactly.",
+    needs: ["queue"],
+    kind,
+    share: 0.2,
+    generate(dice, { index }) {
+      const base = PRIORITY_BASES[index % PRIORITY_BASES.length] as number;
+      const priorities = dice.shuffle([0, ...range(4).map((offset) => base + offset)]);
+      const additions = priorities.map((priority, at) => ({
+        op: "add" as const,
+        name: plainName(at),
+        on: [],
+        priority,
+      }));
+      return { watch: "calls", steps: [...additions, ...priorities.map(() => ({ op: "claim" as const }))] };
+    },
+    reached: happens(({ after }) => after.some(({ priority }) => priority > 2 ** 24)),
+    controls(data) {
+      const given = data.steps.flatMap((step) => (step.op === "add" ? [step.priority ?? 0] : []));
+      const rank = (priority = 0): number =>
+        Math.sign(priority) * given.filter((other) => Math.abs(other) <= Math.abs(priority)).length;
+      return [
+        specimen(
+          kind,
+          eachAddition(data, ({ priority }) => ({ priority: rank(priority) })),
+        ),
+      ];
+    },
   },
   {
     id: "tracker.subtask-refusals",
     sentence: "A subtask is refused exactly when its parent is unknown or terminal, or a cycle would form.",
     needs: ["subtasks"],
     kind,
+    share: 0.7,
     generate: histories({ uses: ["subtasks"], moves: { add: 8, unknownId: 1 } }),
     reached: calls("subtask-refusal"),
     judge: about("subtask-refusal"),
@@ -108,6 +164,7 @@ export const capabilities: HistoryRequirement[] = [
     sentence: "A subtask blocks a ready parent, inherits nothing from it, and outlives its failure.",
     needs: ["subtasks"],
     kind,
+    share: 0.7,
     generate: histories({ uses: ["subtasks"], moves: { add: 4, start: 2, force: 2 } }),
     reached: moves("subtask"),
     judge: about("subtask"),
@@ -119,10 +176,10 @@ export const capabilities: HistoryRequirement[] = [
     needs: ["subtasks"],
     kind,
     share: 2,
+    large: ["chain", "fanOut"],
     generate: histories({
       uses: ["subtasks"],
       moves: { add: 2, start: 3, force: 2, succeed: 3 },
-      large: true,
     }),
     reached: moves("parent"),
     judge: about("parent"),
@@ -132,7 +189,7 @@ export const capabilities: HistoryRequirement[] = [
     sentence: "A change moves a task that has subtasks only to FAILED.",
     needs: ["subtasks"],
     kind,
-    share: 0.6,
+    share: 0.5,
     generate: histories({
       uses: ["subtasks"],
       moves: { add: 2, start: 4, force: 3, anyChange: 3, fail: 0.5 },

@@ -1,6 +1,7 @@
-import { awkwardText } from "../../graphs/awkward.js";
+import { awkwardText, LONG_TEXT } from "../../graphs/awkward.js";
 import { exhaustiveSize } from "../../graphs/exhaustive.js";
 import { withRepeats } from "../../graphs/faults.js";
+import { LARGE_SHAPES } from "../../graphs/shapes.js";
 import { specimen } from "../../runner/requirement.js";
 import { about } from "../compare.js";
 import { everyTransition } from "./exhaustive.js";
@@ -8,7 +9,7 @@ import { eachAddition, histories, historyOn } from "./generators.js";
 import { asSeen, type Invariant, neverBackward, neverStuck, pendingCount } from "./invariants.js";
 import { playedHistory as kind } from "./played-history.js";
 import { type HistoryTrace, listedIn } from "./player.js";
-import { calls, changes, type HistoryRequirement, happens, moves } from "./situations.js";
+import { calls, changes, type HistoryRequirement, happens, moves } from "./reached.js";
 
 /**
  * Every list before a trace's last was found equal to the oracle's, which keeps the invariants.
@@ -28,8 +29,8 @@ export const core: HistoryRequirement[] = [
     id: "tracker.change-moves-forward",
     sentence: "A change is made exactly when the task is not terminal and the status is higher.",
     kind,
+    share: 0.4,
     listed: ({ claims, thorough }) => everyTransition(exhaustiveSize(thorough), claims),
-    share: 0.5,
     generate: histories({ moves: { anyChange: 5 } }),
     reached: calls("change", (exchange) => !changes(exchange)),
     judge: about("change"),
@@ -38,7 +39,7 @@ export const core: HistoryRequirement[] = [
     id: "tracker.new-is-empty",
     sentence: "After `tracker.new` the list is empty, whatever the process held before.",
     kind,
-    share: 0.3,
+    share: 0.15,
     generate: (dice, scope) => ({
       watch: "calls",
       steps: [...histories()(dice, scope).steps, { op: "new" }, ...histories()(dice, scope).steps],
@@ -50,7 +51,7 @@ export const core: HistoryRequirement[] = [
     id: "tracker.ids-count-up",
     sentence: "Ids are integers counting up from 1.",
     kind,
-    share: 0.3,
+    share: 0.25,
     generate: histories({ moves: { add: 4, unknownDependency: 1 } }),
     reached: happens(({ after }) => after.length > 2),
     judge: about("ids"),
@@ -59,7 +60,7 @@ export const core: HistoryRequirement[] = [
     id: "tracker.add-keeps-task",
     sentence: "A task is stored with its description, and with its dependencies in the order given.",
     kind,
-    share: 0.3,
+    share: 0.2,
     generate: histories({ moves: { add: 4 } }),
     reached: happens(({ after }) =>
       after.some(({ depends_on: [first = 0, second = first] }) => first > second),
@@ -70,6 +71,10 @@ export const core: HistoryRequirement[] = [
     id: "tracker.descriptions-are-exact",
     sentence: "Any text is a description, and comes back as it went in.",
     kind,
+    listed: () => ({
+      cases: [{ watch: "calls", steps: [{ op: "add", name: "a", description: LONG_TEXT, on: [] }] }],
+    }),
+    share: 0.6,
     generate(dice, scope) {
       const [data, repeated] = [
         histories({ moves: { get: 3 } })(dice, { ...scope, size: 3 }),
@@ -89,7 +94,7 @@ export const core: HistoryRequirement[] = [
     id: "tracker.repeats-count-once",
     sentence: "A dependency that is listed more than once counts once, at its first place.",
     kind,
-    share: 0.6,
+    share: 0.4,
     generate: (dice, scope) =>
       eachAddition(histories({ moves: { succeed: 5 } })(dice, scope), ({ on }) => ({
         on: withRepeats(dice, on),
@@ -109,6 +114,7 @@ export const core: HistoryRequirement[] = [
     id: "tracker.refuses-unknown-dependency",
     sentence: "An add that names an unknown dependency is refused, and changes nothing.",
     kind,
+    share: 0.6,
     generate: histories({ moves: { unknownDependency: 4, add: 2 } }),
     reached: calls("unknown-dependency"),
     judge: about("unknown-dependency"),
@@ -125,7 +131,7 @@ export const core: HistoryRequirement[] = [
     id: "tracker.unknown-id",
     sentence: "For an id that no task has, get gives null and change changes nothing.",
     kind,
-    share: 0.5,
+    share: 0.4,
     generate: histories({ moves: { unknownId: 8 } }),
     reached: calls("unknown-id"),
     judge: about("unknown-id"),
@@ -135,6 +141,7 @@ export const core: HistoryRequirement[] = [
     sentence:
       "A new task is FAILED if a dependency has failed, ready if all have succeeded, and otherwise BLOCKED.",
     kind,
+    share: 0.5,
     generate: histories({ moves: { add: 5 } }),
     reached: calls("initial", ({ after }) => after.at(-1)?.status === "FAILED"),
     judge: about("initial"),
@@ -143,7 +150,9 @@ export const core: HistoryRequirement[] = [
     id: "tracker.success-unblocks",
     sentence: "A blocked task becomes ready when its last prerequisite succeeds.",
     kind,
-    generate: histories({ moves: { succeed: 6, fail: 0.5 }, large: true }),
+    share: 0.7,
+    large: ["chain", "fanIn", "fanOut"],
+    generate: histories({ moves: { succeed: 6, fail: 0.5 } }),
     onGraph: historyOn,
     reached: moves("unblock"),
     judge: about("unblock"),
@@ -152,7 +161,8 @@ export const core: HistoryRequirement[] = [
     id: "tracker.failure-cascades",
     sentence: "A failure reaches every blocked dependent.",
     kind,
-    generate: histories({ moves: { fail: 4, retry: 3 }, large: true }),
+    large: LARGE_SHAPES,
+    generate: histories({ moves: { fail: 4, retry: 3 }, failing: true }),
     onGraph: historyOn,
     reached: moves("cascade", 2),
     judge: about("cascade"),
@@ -171,8 +181,8 @@ export const core: HistoryRequirement[] = [
     id: "tracker.list-by-id",
     sentence: "The list holds every task once, in the order of their ids.",
     kind,
-    share: 0.5,
-    generate: histories({ moves: { add: 20 }, large: true }),
+    share: 0.12,
+    generate: histories({ moves: { add: 20 } }),
     reached: happens(({ after }) => after.length >= 10),
     judge: about("list"),
   },
@@ -181,6 +191,7 @@ export const core: HistoryRequirement[] = [
     sentence:
       "The list has settled before a call is answered, and every way of reading it shows that one state.",
     kind,
+    share: 0.8,
     generate: (dice, scope) => ({
       ...histories({ moves: { get: 7, render: 1.5, next: 2, causes: 2 } })(dice, scope),
       watch: "end",
@@ -194,7 +205,7 @@ export const core: HistoryRequirement[] = [
     sentence:
       "No status moves backward and no terminal task changes, except by a retry, a link or a new subtask.",
     kind,
-    share: 0.5,
+    share: 0.3,
     generate: histories({ moves: { anyChange: 3, force: 3 } }),
     reached: happens(({ before }) => before.some(({ status }) => status === "SUCCEEDED")),
     judge: holds(neverBackward),
@@ -215,6 +226,7 @@ export const core: HistoryRequirement[] = [
     id: "tracker.never-stuck",
     sentence: "No blocked task has a failed prerequisite: a direct one, or under strict any.",
     kind,
+    share: 0.5,
     generate: histories({ moves: { fail: 3, add: 2 } }),
     reached: moves("cascade"),
     judge: holds(neverStuck),
@@ -224,6 +236,7 @@ export const core: HistoryRequirement[] = [
     sentence: "A change moves a blocked task to any higher status.",
     needs: ["forced"],
     kind,
+    share: 0.7,
     generate: histories({ moves: { force: 5 } }),
     reached: calls("forced"),
     judge: about("forced"),
@@ -233,6 +246,7 @@ export const core: HistoryRequirement[] = [
     sentence: "A change moves a blocked task only to FAILED.",
     needs: ["strict"],
     kind,
+    share: 0.7,
     generate: histories({ moves: { force: 5 } }),
     reached: calls("strict"),
     judge: about("strict"),

@@ -1,66 +1,75 @@
 import type { Dice } from "../../graphs/dice.js";
-import { largeShape, named, range } from "../../graphs/shapes.js";
+import { type LargeShape, largeShape, named } from "../../graphs/shapes.js";
 import { inStableOrder, isAcyclic } from "../../graphs/structure.js";
 import type { Capability } from "../../protocol/capabilities.js";
 import type { Claims } from "../../protocol/hello.js";
 import type { Node } from "../../protocol/messages.js";
 import type { Scope } from "../../runner/requirement.js";
-import { Author, type Moves, USUAL_MOVES } from "./author.js";
+import { Author } from "./author.js";
 import type { CallStep, History } from "./history.js";
-import type { Item } from "./list.js";
+import { is, type Moves, USUAL_MOVES } from "./moves.js";
 
 const OPTIONAL: Capability[] = ["render", "retry", "causes", "edges", "queue", "subtasks"];
+const LIMITS = { depth: 130, width: 270 };
 
 export interface Focus {
   /** Capabilities that are always drawn on, if claimed. Each of the others is, in some histories. */
   uses?: Capability[];
   moves?: Partial<Moves>;
-  /** Whether a few histories hold many tasks. */
-  large?: boolean;
+  /** One history in this many has ids of two digits, and tasks enough to fill a heap. */
+  middlingEvery?: number;
+  /** Whether the roots of a large shape fail first. */
+  failing?: boolean;
 }
 
 export type Calls = Omit<History, "steps"> & { steps: CallStep[] };
 
 /** Faults lie in combinations, and leaving some capabilities out makes the others meet more often. */
-function someClaims(dice: Dice, { claims, size }: Scope, always: Capability[]): Claims {
-  const odds = size <= 3 ? 0 : dice.pick([0.3, 0.6, 1]);
+function someClaims(dice: Dice, claims: Claims, always: Capability[], odds: number): Claims {
   return new Set(
     [...claims].filter((claim) => !OPTIONAL.includes(claim) || always.includes(claim) || dice.chance(odds)),
   );
 }
 
-export function histories({ uses = [], moves = {}, large = false }: Focus = {}) {
-  return (dice: Dice, scope: Scope): Calls => {
-    const claims = someClaims(dice, scope, uses);
-    const author = new Author(dice, claims);
-    const weights = { ...USUAL_MOVES, ...moves };
-    if (large && scope.large) return largeHistory(dice, author, claims, weights);
+export function histories({ uses = [], moves = {}, middlingEvery = 12, failing = false }: Focus = {}) {
+  const weights = { ...USUAL_MOVES, ...moves };
+  return (dice: Dice, { claims, size, index, large, seen }: Scope): Calls => {
+    const odds = large || size <= 3 ? 0 : dice.pick([0.3, 0.6, 1]);
+    const author = new Author(dice, someClaims(dice, claims, uses, odds), seen);
+    if (large) return largeHistory(author, large, failing);
 
-    const wanted = dice.int(2, dice.chance(0.7) ? Math.min(scope.size, 6) : scope.size + 2);
-    for (const _ of range(wanted + dice.int(2, scope.size + 6))) author.move(weights, wanted);
+    if (index % middlingEvery === middlingEvery - 1) {
+      const wanted = dice.int(11, 22);
+      author.play(wanted, { ...weights, add: 500 });
+      author.play(dice.int(6, 14), weights);
+      author.finish(wanted, uses.includes("queue") ? 0.9 : 0.4);
+      return { steps: author.steps, watch: "changes" };
+    }
+    const wanted = dice.int(2, Math.min(size, dice.chance(0.8) ? 5 : 8));
+    author.play(wanted + dice.int(3, size + 5), weights, wanted);
     if (dice.chance(0.5)) author.finish(wanted + 4);
     return { steps: author.steps, watch: "calls" };
   };
 }
 
-function largeHistory(dice: Dice, author: Author, claims: Claims, moves: Moves): Calls {
-  const nodes = named(largeShape(dice, { depth: 120, width: 70 }));
-  // The same shape can be one of subtasks, if no task in it would have two parents.
-  const nested =
-    claims.has("subtasks") && nodes.every(({ depends_on }) => depends_on.length < 2) && dice.chance(0.3);
+function largeHistory(author: Author, shape: LargeShape, failing: boolean): Calls {
+  const { uses } = author;
+  const nodes = named(largeShape(author.dice, shape, LIMITS));
+  // A shape in which no node has two dependencies can be one of subtasks instead.
+  const nested = uses.has("subtasks") && nodes.every(({ depends_on }) => depends_on.length < 2);
   for (const { id, depends_on } of nodes) {
     const place = nested ? { on: [], parent: depends_on[0] } : { on: depends_on };
     author.write({ op: "add", name: id, ...place, priority: author.priority() });
   }
-  const ends = [author.tasks[0], author.tasks.at(-1)].map((item) => author.nameOf(item as Item));
-  const [source = "", sink = ""] = nested ? ends.toReversed() : ends;
-  if (claims.has("edges")) author.write({ op: "link", task: source, on: sink });
-  if (claims.has("retry") || dice.chance(0.5)) author.write({ op: "change", task: source, status: "FAILED" });
-  if (claims.has("causes")) author.write({ op: "causes", task: sink });
-  if (claims.has("render")) author.write({ op: "render" });
-  if (claims.has("retry")) author.write({ op: "retry", task: source });
-  for (const _ of range(dice.int(0, 10))) author.move(moves, 0);
-  author.finish(80);
+  const ready = author.tasks.filter(is("READY_TO_EXECUTE")).map((item) => author.nameOf(item));
+  // The last roots, since an implementation with a cap looks at the first.
+  const roots = ready.slice(uses.has("causes") ? -40 : -1);
+  const sink = (nested ? nodes[0] : nodes.at(-1))?.id as string;
+  if (uses.has("edges")) author.write({ op: "link", task: roots.at(-1) as string, on: sink });
+  for (const task of failing ? roots : []) author.write({ op: "change", task, status: "FAILED" });
+  if (uses.has("causes")) author.write({ op: "causes", task: sink });
+  if (uses.has("render")) author.write({ op: "render" });
+  author.finish(failing ? 20 : 2 * nodes.length, 0.9);
   return { steps: author.steps, watch: "changes" };
 }
 
@@ -68,14 +77,14 @@ function largeHistory(dice: Dice, author: Author, claims: Claims, moves: Moves):
 export function historyOn(dice: Dice, nodes: Node[], claims: Claims): History | undefined {
   if (!isAcyclic(nodes)) return undefined;
   // On a graph with many paths, `causes` and `link` may take any time: only the cascade has a stated cost.
-  const author = new Author(dice, new Set([...claims].filter((claim) => !OPTIONAL.includes(claim))));
+  const author = new Author(dice, someClaims(dice, claims, [], 0));
   for (const { id, depends_on } of inStableOrder(dice.shuffle(nodes))) {
-    author.write({ op: "add", name: id, on: [...new Set(depends_on)] });
+    author.write({ op: "add", name: id, description: id, on: [...new Set(depends_on)] });
   }
   const needed = [...new Set(nodes.flatMap(({ depends_on }) => depends_on))];
-  author.finish(dice.int(0, 15));
+  author.finish(dice.int(0, Math.min(15, nodes.length / 4) | 0));
   for (const task of dice.some(needed, 3)) author.write({ op: "change", task, status: "FAILED" });
-  for (const _ of range(15)) author.move({ ...USUAL_MOVES, add: 0 }, 0);
+  author.play(15, { ...USUAL_MOVES, add: 0 });
   return { steps: author.steps, watch: "changes" };
 }
 

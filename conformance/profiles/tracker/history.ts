@@ -16,7 +16,7 @@ export const callStep = z.discriminatedUnion("op", [
   z.object({
     op: z.literal("add"),
     name: z.string(),
-    /** The name, if absent. */
+    /** If absent, `a` for the first task, `b` for the second, and so on. */
     description: z.string().optional(),
     on: z.array(ref),
     parent: ref.optional(),
@@ -44,7 +44,7 @@ const step = z.union([
 
 export const history = z.object({
   steps: z.array(step),
-  /** When the list is compared: after every call, after all but `add`, or only at the end. */
+  /** When the list is compared: after every call, after enough of them for a long list, or only at the end. */
   watch: z.enum(["calls", "changes", "end"]),
   /** How many processes open folder 0 at the start. If absent, it starts with `tracker.new`. */
   stored: z.int().min(1).max(8).optional(),

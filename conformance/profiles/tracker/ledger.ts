@@ -1,3 +1,4 @@
+import { plainName } from "../../graphs/shapes.js";
 import type { Claims } from "../../protocol/hello.js";
 import type { CallStep, Ref } from "./history.js";
 import { find, type List } from "./list.js";
@@ -35,7 +36,7 @@ export class Ledger {
   resolve(step: CallStep): Call | undefined {
     if (step.op === "add") {
       const depends_on = step.on.flatMap((ref) => this.#idOf(ref) ?? []);
-      const { name, description = name, priority } = step;
+      const { description = plainName(this.list.length), priority } = step;
       const parent = step.parent === undefined ? undefined : this.#idOf(step.parent);
       return { method: "tracker.add", params: { description, depends_on, priority, parent } };
     }

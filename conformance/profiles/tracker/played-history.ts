@@ -1,7 +1,7 @@
-import { eachSimpler, shorter } from "../../graphs/smaller.js";
+import { bridged, eachSimpler, shorter } from "../../graphs/smaller.js";
 import type { Kind } from "../../runner/requirement.js";
 import { aligned, type Row } from "../lines.js";
-import { type History, history, isCall, isSendableHistory, type Step } from "./history.js";
+import { type History, history, isCall, isSendableHistory, type Ref, type Step } from "./history.js";
 import { type HistoryTrace, listedIn, Player } from "./player.js";
 import { callRow, drawn, sizeOf } from "./wording.js";
 
@@ -49,17 +49,13 @@ export function historyRows({ history, exchanges }: HistoryTrace): Row[] {
 }
 
 export function* fewerSteps<S extends Step>(steps: S[]): Generator<S[]> {
-  yield* shorter(steps);
-  // Bypassing a task shortens a chain, where removing it would cut one.
-  for (const gone of steps) {
-    if (gone.op !== "add" || gone.on.length === 0) continue;
-    const bypass = (step: S): S => {
-      if (step.op === "add" && step.on.includes(gone.name)) {
-        return { ...step, on: [...new Set(step.on.flatMap((ref) => (ref === gone.name ? gone.on : [ref])))] };
-      }
-      return "task" in step && step.task === gone.name ? { ...step, task: gone.on[0] } : step;
-    };
-    yield steps.filter((step) => step !== gone).map(bypass);
+  for (const kept of shorter(steps)) {
+    yield kept;
+    const stay = new Set(kept);
+    yield withoutTasks(
+      steps,
+      steps.filter((step) => !stay.has(step)),
+    );
   }
   yield* eachSimpler(steps, simplerSteps as (step: S) => Iterable<S>);
   // Two calls that undo each other, such as a failure and its retry, can only go together.
@@ -69,12 +65,31 @@ export function* fewerSteps<S extends Step>(steps: S[]): Generator<S[]> {
   }
 }
 
+/** Drops the additions among `dropped` and bridges the gaps, which shortens a chain where removal alone cuts it. */
+function withoutTasks<S extends Step>(steps: S[], dropped: Step[]): S[] {
+  const additions = dropped.filter((step) => step.op === "add");
+  const dependencies = new Map<Ref, Ref[]>(additions.map(({ name, on }) => [name, on]));
+  const parents = new Map<Ref, Ref[]>(
+    additions.map(({ name, parent }) => [name, parent === undefined ? [] : [parent]]),
+  );
+  const nearest = (ref: Ref): Ref => bridged([ref], dependencies)[0] ?? bridged([ref], parents)[0] ?? ref;
+  return steps.flatMap((step): S[] => {
+    if (step.op === "add") {
+      const parent = step.parent === undefined ? undefined : bridged([step.parent], parents)[0];
+      return dependencies.has(step.name) ? [] : [{ ...step, on: bridged(step.on, dependencies), parent }];
+    }
+    if (step.op === "link") return [{ ...step, task: nearest(step.task), on: nearest(step.on) }];
+    return ["task" in step ? { ...step, task: nearest(step.task) } : step];
+  });
+}
+
 function* simplerSteps(step: Step): Generator<Step> {
   if (step.op === "kill" && step.sent > 0) yield { ...step, sent: 0, answered: 0, micros: 0 };
   if (isCall(step) && step.seenBy !== undefined) yield { ...step, seenBy: undefined };
   if (step.op !== "add") return;
   for (const on of shorter(step.on)) yield { ...step, on };
   for (const field of ["description", "parent", "priority"] as const) {
-    if (step[field] !== undefined) yield { ...step, [field]: undefined };
+    // A task of the user's graph keeps its name.
+    if (step[field] !== undefined && step[field] !== step.name) yield { ...step, [field]: undefined };
   }
 }

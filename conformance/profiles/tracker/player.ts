@@ -36,6 +36,17 @@ export function listedIn({ call, answer, listed }: Exchange): Task[] | undefined
     ?.tasks;
 }
 
+function isWatched({ watch }: History, exchange: Exchange): boolean {
+  if (watch !== "changes") return watch === "calls";
+  if (exchange.call.method === "tracker.add") return false;
+  return (
+    exchange.after.length <= 30 ||
+    exchange.position % 16 === 0 ||
+    exchange.folder !== undefined ||
+    sideEffects(exchange).length > 0
+  );
+}
+
 /** Plays a history on an implementation and on the oracle, until the two differ. Calls are pipelined. */
 export class Player {
   readonly trace: HistoryTrace;
@@ -93,10 +104,7 @@ export class Player {
   }
 
   #watch(exchange: Exchange, process = exchange.process): void {
-    const { watch } = this.history;
-    const { method } = exchange.call;
-    if (watch === "end" || method === "tracker.list" || (watch === "changes" && method === "tracker.add"))
-      return;
+    if (exchange.call.method === "tracker.list" || !isWatched(this.history, exchange)) return;
     exchange.listed = this.#session(process).ask("tracker.list", {});
     exchange.listedBy = process;
   }

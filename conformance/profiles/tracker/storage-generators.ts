@@ -1,0 +1,197 @@
+import { awkwardText } from "../../graphs/awkward.js";
+import type { Dice } from "../../graphs/dice.js";
+import { plainName, range } from "../../graphs/shapes.js";
+import type { Claims } from "../../protocol/hello.js";
+import type { Scope } from "../../runner/requirement.js";
+import { Author } from "./author.js";
+import { eachAddition, histories } from "./generators.js";
+import type { CallStep, History, Step } from "./history.js";
+import { USUAL_MOVES } from "./moves.js";
+import type { Race } from "./race.js";
+
+const PROCESSES = 3;
+const CLAIMANTS = 4;
+const CHANGES_ONLY = { ...USUAL_MOVES, get: 0, render: 0, next: 0, causes: 0, unknownId: 0, anyChange: 0 };
+
+/** Uses every capability, since each has hidden state that must be stored: priority, cause, parent. */
+const rich = histories({
+  uses: ["render", "retry", "causes", "edges", "queue", "subtasks"],
+  moves: { fail: 3, next: 1.5, causes: 1.5, unknownDependency: 0.3 },
+  middlingEvery: 8,
+  failing: true,
+});
+
+export function reopenings(dice: Dice, scope: Scope): History {
+  const { steps, watch } = eachAddition(rich(dice, scope), () => ({
+    description: dice.chance(0.25) ? awkwardText(dice) : undefined,
+  }));
+  const elsewhere: Step = { op: "add", name: "elsewhere", on: [] };
+  const detours: Step[][] = [
+    [],
+    [],
+    [{ op: "new" }],
+    [{ op: "new" }, elsewhere],
+    [{ op: "open", folder: 1 }, elsewhere],
+  ];
+  const places = range(dice.int(1, 3)).map(() => dice.int(Math.floor(steps.length / 3), steps.length));
+  const reopened = (all: Step[], place: number): Step[] =>
+    all.toSpliced(place, 0, ...dice.pick(detours), { op: "open", folder: 0 });
+  return { stored: 1, watch, steps: [steps.length, ...places].sort((a, b) => b - a).reduce(reopened, steps) };
+}
+
+/** Runs of like calls that each write a lot, so that a kill at any moment is likely to land inside one. */
+const VOLLEYS: ((author: Author, hub: string, spokes: string[]) => void)[] = [
+  (author, hub, spokes) => {
+    for (const _ of range(24)) {
+      const parent = author.uses.has("subtasks") && author.dice.chance(0.3) ? spokes[0] : undefined;
+      author.write({
+        op: "add",
+        name: author.freshName(),
+        on: [hub, ...spokes.slice(1, 5)],
+        parent,
+        priority: author.priority(),
+      });
+    }
+  },
+  (author, hub) => {
+    for (const _ of range(author.uses.has("retry") ? 12 : 1)) {
+      author.write({ op: "change", task: hub, status: "FAILED" });
+      if (author.uses.has("retry")) author.write({ op: "retry", task: hub });
+    }
+  },
+  (author, hub, spokes) => {
+    author.write({ op: "change", task: hub, status: "SUCCEEDED" });
+    for (const [at, task] of spokes.entries()) {
+      if (author.uses.has("edges") && at % 2 === 0)
+        author.write({ op: "link", task, on: spokes.at(-1) as string });
+      else author.write({ op: "change", task, status: "SUCCEEDED" });
+    }
+  },
+];
+
+/** Kills are costly, so each comes in a long history, with much hidden state before it and much use of it after. */
+export function kills(dice: Dice, { claims, index, seen }: Scope): History {
+  const author = new Author(dice, claims, seen);
+  author.play(28, { ...CHANGES_ONLY, fail: 3, succeed: 1 }, 12);
+  const calm = author.steps.length;
+  const added = (on: string[]): string => {
+    const name = author.freshName();
+    author.write({ op: "add", name, on });
+    return name;
+  };
+  const hub = added([]);
+  const spokes = range(10).map(() => added([hub]));
+  added(spokes);
+
+  const start = author.steps.length;
+  VOLLEYS[index % VOLLEYS.length]?.(author, hub, spokes);
+  const volley = author.steps.length - start;
+  author.finish(30);
+
+  const micros = dice.pick([0, 50, 150, 400, 1200]);
+  const inMidCall: Step = { op: "kill", sent: volley, answered: volley > 20 ? dice.int(1, 3) : 0, micros };
+  const unlisted = dice.int(1, 6);
+  const betweenCalls: Step = { op: "kill", sent: unlisted, answered: unlisted, micros: 0 };
+  const steps = (author.steps as Step[]).toSpliced(start, 0, inMidCall);
+  return {
+    stored: 1,
+    watch: "calls",
+    steps: index % 2 === 0 ? steps.toSpliced(Math.max(0, calm - unlisted), 0, betweenCalls) : steps,
+  };
+}
+
+/** One call at a time, from any process. Each kind of read gets to be the first after another's write. */
+export function turns(dice: Dice, scope: Scope): History {
+  const { claims } = scope;
+  const process = (): number => dice.int(0, PROCESSES - 1);
+  const steps = rich(dice, scope).steps.flatMap((step): CallStep[] => {
+    const task = step.op === "add" ? step.name : "task" in step ? step.task : "a";
+    const reads: CallStep[] = [
+      { op: "get", task },
+      ...(claims.has("causes") ? [{ op: "causes" as const, task }] : []),
+      ...(claims.has("render") ? [{ op: "render" as const }] : []),
+      ...(claims.has("queue") ? [{ op: "next" as const }] : []),
+    ];
+    const made = { ...step, by: process(), seenBy: dice.chance(0.3) ? process() : undefined };
+    return dice.chance(0.5) ? [made, { ...dice.pick(reads), by: process() }] : [made];
+  });
+  return { stored: PROCESSES, watch: "calls", steps };
+}
+
+/** Each burst is written as if it came first, so the processes often want the same task. */
+function melee(dice: Dice, claims: Claims): Race {
+  const author = new Author(dice, claims);
+  author.play(dice.int(2, 10), { ...CHANGES_ONLY, fail: 0.3, succeed: 0.5 }, 6);
+  const setup = author.steps;
+  const burst = (process: number): CallStep[] => {
+    const rival = new Author(dice, new Set([...claims].filter((claim) => claim !== "subtasks")));
+    for (const step of setup) rival.write(step);
+    rival.play(dice.int(2, 6), { ...USUAL_MOVES, add: 3, claim: 3, unknownId: 0 });
+    return rival.steps
+      .slice(setup.length)
+      .map((step, at) => (step.op === "add" ? { ...step, name: `p${process + 1}-${at + 1}` } : step));
+  };
+  return { setup, bursts: range(dice.int(2, CLAIMANTS)).map(burst) };
+}
+
+/** Two processes make a pair of conflicting calls, again and again on fresh tasks, so that some pair overlaps. */
+function duel(claims: Claims, index: number): Race {
+  const set = (task: string, status: "IN_PROGRESS" | "SUCCEEDED" | "FAILED"): CallStep => ({
+    op: "change",
+    task,
+    status,
+  });
+  type Pair = (x: string, y: string) => { before?: CallStep[]; calls: [CallStep, CallStep] };
+  const plain: Pair[] = [
+    (x, y) => ({
+      before: [{ op: "add", name: x + y, on: [x, y] }],
+      calls: [set(x, "SUCCEEDED"), set(y, "SUCCEEDED")],
+    }),
+    (x) => ({ calls: [set(x, "SUCCEEDED"), set(x, "FAILED")] }),
+    (x) => ({ calls: [set(x, "IN_PROGRESS"), set(x, "IN_PROGRESS")] }),
+    (x) => ({ calls: [{ op: "add", name: `after ${x}`, on: [x] }, set(x, "FAILED")] }),
+    (x) => ({ calls: [{ op: "add", name: `after ${x}`, on: [x] }, set(x, "SUCCEEDED")] }),
+  ];
+  const linking: Pair[] = [
+    (x, y) => ({
+      calls: [
+        { op: "link", task: x, on: y },
+        { op: "link", task: y, on: x },
+      ],
+    }),
+    (x, y) => ({ calls: [{ op: "link", task: x, on: y }, set(y, "FAILED")] }),
+  ];
+  const retrying: Pair = (x) => ({
+    before: [set(x, "FAILED")],
+    calls: [
+      { op: "retry", task: x },
+      { op: "retry", task: x },
+    ],
+  });
+  const pairs = [
+    ...plain,
+    ...(claims.has("edges") ? linking : []),
+    ...(claims.has("retry") ? [retrying] : []),
+  ];
+
+  const rounds = range(10).map((round) => {
+    const names = [`x${round + 1}`, `y${round + 1}`] as const;
+    const { before = [], calls } = (pairs[index % pairs.length] as Pair)(...names);
+    return { setup: [...names.map((name): CallStep => ({ op: "add", name, on: [] })), ...before], calls };
+  });
+  return {
+    setup: rounds.flatMap(({ setup }) => setup),
+    bursts: ([0, 1] as const).map((side) => rounds.map(({ calls }) => calls[side])),
+  };
+}
+
+export function races(dice: Dice, { claims, index }: Scope): Race {
+  return index % 2 === 0 ? melee(dice, claims) : duel(claims, (index - 1) / 2);
+}
+
+export function claimRace(tasks: number, priority: () => number | undefined): Race {
+  return {
+    setup: range(tasks).map((n) => ({ op: "add", name: plainName(n), on: [], priority: priority() })),
+    bursts: range(CLAIMANTS).map(() => range(Math.ceil(tasks / CLAIMANTS) + 1).map(() => ({ op: "claim" }))),
+  };
+}
