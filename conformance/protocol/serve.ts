@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import type { Implementation } from "./implementation.js";
 import { LineReader } from "./line-reader.js";
 import { createServer } from "./server.js";
@@ -12,7 +13,8 @@ export async function serve(implementation: Implementation): Promise<void> {
   const reader = new LineReader((line) => {
     if (line) server.receive(line);
   });
-  for await (const chunk of process.stdin) reader.push(chunk as Buffer);
+  process.stdin.on("data", (chunk: Buffer) => reader.push(chunk));
+  await once(process.stdin, "end");
   if (reader.unfinished) reader.push(Buffer.from("\n"));
   await server.finish();
 }

@@ -16,6 +16,8 @@ import type { Launch, Peer } from "./peer.js";
 const MAX_IDLE_MESSAGES = 20_000;
 const MAX_IDLE_TIMEOUTS = 3;
 
+const EARLY_FLUSH = 1200;
+
 const LATE_REPLIES = {
   "tool.call": { output: "error: no plan is waiting for this call" },
   "step.run": { error: "this run is over" },
@@ -70,6 +72,8 @@ export class Session {
     const id = this.#nextId++;
     this.#awaited.set(id, { method, pending });
     this.#send({ id, method, params });
+    // The adapter can start on a long pipeline while the rest of it is being made.
+    if (this.#outbox.length > EARLY_FLUSH) this.#flush();
     return pending;
   }
 
@@ -239,7 +243,7 @@ export class Session {
       (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`,
     );
     this.wiretap?.("sent", line);
-    // A tick comes after all pending promises, so a whole pipelined history leaves in one write.
+    // A tick comes after all pending promises, so what is sent together leaves in one write.
     if (!this.#outbox) process.nextTick(() => this.#flush());
     this.#outbox += `${line}\n`;
   }

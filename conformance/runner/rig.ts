@@ -7,6 +7,8 @@ import { onExit } from "../protocol/on-exit.js";
 import type { Launch } from "../protocol/peer.js";
 import type { Session, Wiretap } from "../protocol/session.js";
 
+const SPARES = 3;
+
 /** The processes and folders that cases run on. Processes last from case to case, until one breaks down. */
 export class Rig {
   /** The claims to hold the implementation to in the present case. */
@@ -17,6 +19,7 @@ export class Rig {
   lost = 0;
 
   readonly #sessions = new Map<number, Session>();
+  readonly #spares: Promise<Session>[] = [];
   #caseTimeout: number;
   #root: { path: string; remove(): void } | undefined;
 
@@ -38,11 +41,27 @@ export class Rig {
 
   /** The adapter's process with this number, started if need be. Only `shared` needs more than the first. */
   async session(process = 0): Promise<Session> {
-    const session =
-      this.#sessions.get(process) ?? (await greet(this.launch, this.timeout, this.wiretap)).session;
+    const session = this.#sessions.get(process) ?? (await (this.#spares.shift() ?? this.#start()));
     this.#sessions.set(process, session);
     session.timeout = this.#caseTimeout;
     return session;
+  }
+
+  /**
+   * Has processes starting in the background for the cases to come. Only for an adapter that claims `shared`:
+   * any other may rely on being the only one.
+   */
+  keepSpares(): void {
+    while (this.claims.has("shared") && this.#spares.length < SPARES) {
+      const spare = this.#start();
+      // A failure to start belongs to the case that takes this process.
+      spare.catch(() => {});
+      this.#spares.push(spare);
+    }
+  }
+
+  async #start(): Promise<Session> {
+    return (await greet(this.launch, this.timeout, this.wiretap)).session;
   }
 
   async kill(process = 0): Promise<void> {
@@ -94,7 +113,8 @@ export class Rig {
   }
 
   async close(): Promise<void> {
-    await this.restart();
+    const spares = this.#spares.splice(0).map(async (spare) => (await spare).close());
+    await Promise.allSettled([this.restart(), ...spares]);
     this.#root?.remove();
   }
 }

@@ -69,6 +69,7 @@ export class Player {
   async play(): Promise<HistoryTrace> {
     const { steps, stored, watch } = this.history;
     this.trace.breakdown = await breakdownOf(async () => {
+      if (stored === 1) this.rig.keepSpares();
       const processes = Array.from({ length: stored ?? 1 }, (_, process) => this.rig.session(process));
       await Promise.allSettled(processes);
       this.#sessions.push(...(await Promise.all(processes)));

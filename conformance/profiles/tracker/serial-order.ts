@@ -11,7 +11,7 @@ export interface Answered {
 
 /**
  * Whether the processes' calls can be interleaved, each process keeping its own order, so that the oracle
- * gives every answer and ends at `tasks`. Time adds no constraint: all were sent before any was answered.
+ * gives every answer and ends at `tasks`. Time adds no constraint, as all were sent in one go.
  */
 export function fitsSerialOrder(start: Ledger, processes: Answered[][], tasks?: Task[]): boolean {
   const ledger = start.copy();
