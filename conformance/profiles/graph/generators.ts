@@ -80,10 +80,12 @@ export function instantly(data: Script): Script {
   return { ...data, nodes: data.nodes.map((step) => ({ ...step, pace: "instant" })) };
 }
 
-export const limit: Feature = (dice, data, claims) =>
-  claims.has("limit")
-    ? { ...data, concurrency: dice.int(1, dice.chance(0.8) ? 3 : data.nodes.length + 1) }
-    : data;
+export const limit: Feature = (dice, data, claims) => {
+  const steps = data.nodes.length;
+  const concurrency =
+    steps > 30 ? dice.int(steps - 30, steps - 3) : dice.int(1, dice.chance(0.8) ? 3 : steps + 1);
+  return claims.has("limit") ? { ...data, concurrency } : data;
+};
 
 export const awkwardOutputs: Feature = eachStep((dice) => ({ reply: { output: awkwardValue(dice) } }));
 

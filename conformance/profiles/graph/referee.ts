@@ -162,7 +162,9 @@ export class Referee {
     });
     const fate = turnedDown ?? held ?? unstarted[0];
     if (!fate) return undefined;
-    const aspect = turnedDown ? "resolved" : afterFailure ? "continue" : held ? "last" : "every";
+    const refers = Object.values(fate.step.input_map ?? {}).some((value) => referenceIn(value));
+    const unjustly = refers ? "resolved" : "unchanged";
+    const aspect = turnedDown ? unjustly : afterFailure ? "continue" : held ? "last" : "every";
     const expected = fate === held ? "the result after its reply" : "a start";
     return { aspect, subject: subjectOf(fate.step.id), expected, actual: `the result first, with ok ${ok}` };
   }

@@ -67,7 +67,7 @@ const scripts =
     // Every reply is held, so that the whole width is in flight. Only a feature that is certain applies.
     return featuring(dice, data, scope.claims, [
       shuffledTurns,
-      ...features.filter((feature) => feature === failures),
+      ...features.filter((feature) => feature === failures || feature === limit),
     ]);
   };
 
@@ -75,7 +75,6 @@ function onGraph(dice: Dice, graph: Node[], claims: Claims): Script | undefined 
   if (!isAcyclic(graph)) return undefined;
   const nodes = withoutOpenIds(graph, claims);
   const failing = dice.some([...new Set(nodes.flatMap(({ depends_on }) => depends_on))], dice.int(0, 2));
-  // A limit spares an implementation with a thread for each step a level that is thousands wide.
   return featuring(dice, bareScript(dice.shuffle(nodes), failing), claims, [schedule, sometimes(0.5, limit)]);
 }
 
@@ -123,7 +122,7 @@ const scheduling: Requirement<Script, GraphTrace>[] = [
     kind: scheduledRun,
     share: 0.4,
     large: ["fanOut"],
-    generate: scripts(sometimes(0.3, failures), sometimes(0.4, limit)),
+    generate: scripts(someFailures, sometimes(0.4, limit)),
     reached: (trace) => roots(trace) > 1,
     judge: about("parallel"),
   },
@@ -240,6 +239,7 @@ const requirements: Requirement<Script, GraphTrace>[] = [
     needs: ["limit"],
     kind: scheduledRun,
     share: 0.8,
+    large: ["fanOut"],
     generate: scripts(someMissingPaths, someFailures, limit),
     reached: (trace) => roots(trace) > (trace.concurrency ?? Number.POSITIVE_INFINITY),
     judge: about("limit"),

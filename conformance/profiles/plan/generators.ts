@@ -192,7 +192,9 @@ export const literals: Feature = eachStep((dice, step, steps) =>
   }),
 );
 
-export const sharedTools: Feature = eachStep((dice) => ({ tool: dice.pick(["t", "t", "u"]) }));
+export const sharedTools: Feature = eachStep((dice) => ({
+  tool: dice.pick(["t", "t", "t", "T", "web.getPage"]),
+}));
 
 export function longOutput(): PlanCase {
   const [first, second] = barePlan(named(chain(2))).nodes as [ScriptedStep, ScriptedStep];

@@ -78,7 +78,7 @@ const requirements: Requirement<PlanCase, PlanTrace>[] = [
     id: "plan.equal-calls-all-run",
     sentence: "Steps with the same tool and arguments each make their own call.",
     kind: execution,
-    share: 0.3,
+    share: 0.5,
     generate: (dice, scope) =>
       plans(failures, sharedTools, ...(dice.chance(0.5) ? [references] : []))(dice, scope),
     reached: (trace) => new Set(running(trace).map(({ step }) => step.tool)).size < running(trace).length,

@@ -34,7 +34,7 @@ export const capabilities: HistoryRequirement[] = [
     needs: ["retry"],
     kind,
     share: 0.6,
-    generate: histories({ uses: ["retry"], moves: { fail: 5, retry: 5 } }),
+    generate: histories({ uses: ["retry"], moves: { fail: 5, retry: 5, unknownId: 1.5 } }),
     reached: calls("retry", changes),
     judge: about("retry"),
   },

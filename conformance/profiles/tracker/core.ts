@@ -132,7 +132,7 @@ export const core: HistoryRequirement[] = [
     sentence: "For an id that no task has, get gives null and change changes nothing.",
     kind,
     share: 0.4,
-    generate: histories({ moves: { unknownId: 8 } }),
+    generate: histories({ uses: ["retry", "causes", "edges"], moves: { unknownId: 8 } }),
     reached: calls("unknown-id"),
     judge: about("unknown-id"),
   },
