@@ -63,12 +63,14 @@ export class Structure {
     const order: number[] = [];
     const isReady = (position: number): boolean =>
       this.nodes[position]?.depends_on.every((id) => done.has(id)) === true;
-    const ready = [...this.nodes.keys()].filter(isReady);
-    while (ready.length > 0) {
-      const next = ready.sort((a, b) => b - a).pop() as number;
+    // Latest first, so that the earliest is the one to pop.
+    const ready = [...this.nodes.keys()].filter(isReady).reverse();
+    for (let next = ready.pop(); next !== undefined; next = ready.pop()) {
       order.push(next);
       done.add(this.nodes[next]?.id as string);
-      ready.push(...this.#graph.mapOutNeighbors(`#${next}`, (_, { position }) => position).filter(isReady));
+      const freed = this.#graph.mapOutNeighbors(`#${next}`, (_, { position }) => position).filter(isReady);
+      for (const position of freed)
+        ready.splice(ready.findLastIndex((other) => other > position) + 1, 0, position);
     }
     return order;
   }

@@ -50,7 +50,7 @@ export const REQUESTS = {
     result: z.object({
       protocol: z.literal(1),
       name: z.string(),
-      version: z.string(),
+      version: z.union([z.string(), z.number()]),
       profiles: z.record(z.string(), z.array(z.string()).nullable()),
     }),
   },

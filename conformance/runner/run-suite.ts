@@ -52,7 +52,7 @@ export async function runSuite(launch: Launch, options: SuiteOptions): Promise<R
   const rig = new Rig(launch, session, timeout, options.wiretap);
   const implementation = {
     name: hello.name,
-    version: hello.version,
+    version: `${hello.version}`,
     profiles: Object.fromEntries([...claims].map(([profile, claimed]) => [profile, [...claimed]])),
   };
   const run: Run = {

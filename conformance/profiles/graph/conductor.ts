@@ -37,6 +37,8 @@ class Conductor {
   readonly #referee: Referee;
   readonly #steps: Map<string, ScriptedStep>;
   readonly #held = new Map<ScriptedStep, (reply: StepReply) => void>();
+  /** The steps not yet answered, in the order of their turns. */
+  readonly #byTurn: Set<ScriptedStep>;
   readonly #seen = new Set<string>();
   readonly #result: Pending<Result<"graph.run">>;
   /** Set once the verdict is in. From then on every step is answered at once, and nothing is recorded. */
@@ -50,6 +52,7 @@ class Conductor {
     const { nodes, input, concurrency, fates } = trace;
     this.#referee = new Referee(fates, rig.claims, concurrency);
     this.#steps = new Map(nodes.map((step) => [step.id, step]));
+    this.#byTurn = new Set(nodes.toSorted((a, b) => a.turn - b.turn));
     const run = (runsOf.get(session) ?? 0) + 1;
     runsOf.set(session, run);
     const steps = nodes.map(({ id, depends_on, input_map }) => ({ id, depends_on, input_map }));
@@ -60,7 +63,7 @@ class Conductor {
 
   async run(): Promise<void> {
     while (!this.#over()) {
-      const moved = (): boolean => this.#over() || (this.#held.size > 0 && this.#referee.due().length === 0);
+      const moved = (): boolean => this.#over() || (this.#held.size > 0 && !this.#awaitsStart());
       if (this.#held.size === 0) await this.#await(() => this.#over() || this.#held.size > 0);
       else if (!(await this.session.happens(moved))) await this.#stall();
       else if (await this.#isQuiet()) this.#releaseNext();
@@ -76,6 +79,11 @@ class Conductor {
 
   #over(): boolean {
     return this.#decided || this.#result.value !== undefined;
+  }
+
+  #awaitsStart(): boolean {
+    const [first] = this.#referee.due();
+    return first !== undefined;
   }
 
   #start({ id, inputs }: CallbackParams<"step.run">, reply: (reply: StepReply) => void): boolean {
@@ -96,13 +104,15 @@ class Conductor {
   #release(step: ScriptedStep): void {
     this.#held.get(step)?.(step.reply);
     this.#held.delete(step);
+    this.#byTurn.delete(step);
     if (this.#decided) return;
     this.#referee.answer(step.id);
     this.trace.timeline.push({ event: "error" in step.reply ? "failed" : "released", step: step.id });
   }
 
   #releaseNext(): void {
-    for (const step of [...this.#held.keys()].sort((a, b) => a.turn - b.turn || (a.id < b.id ? -1 : 1))) {
+    for (const step of this.#byTurn) {
+      if (!this.#held.has(step)) continue;
       this.#release(step);
       if (step.pace !== "together") return;
     }
@@ -140,7 +150,7 @@ class Conductor {
   /** A start that was due has not come. Letting the run go on shows whether it is late, lost or hung. */
   async #stall(): Promise<void> {
     const lateness = this.#referee.lateness();
-    const due = this.#referee.due();
+    const due = [...this.#referee.due()];
     const expected = `a start of ${listOf(this.#noteAwaited(due))}`;
     const afterFailure = this.trace.timeline.some(({ event }) => event === "failed");
     this.trace.stalled = this.#decided = true;

@@ -7,6 +7,7 @@ import type { Script, ScriptedStep } from "./script.js";
 export interface Fate {
   step: ScriptedStep;
   dependencies: Fate[];
+  dependents: Set<Fate>;
   level: number;
   status: "ok" | "error" | "skipped";
   /** Whether it gets a `step.run`. */
@@ -37,15 +38,18 @@ export function fatesOf({ nodes, input }: Script, structure: Structure): Map<str
     const starts = runnable && missing === undefined;
     const status = !runnable ? "skipped" : starts && !("error" in step.reply) ? "ok" : "error";
     if ("output" in step.reply) outputs.set(step.id, step.reply.output);
-    fates.set(step.id, {
+    const fate: Fate = {
       step,
       dependencies,
+      dependents: new Set(),
       level,
       status,
       starts,
       inputs: Object.fromEntries(inputs),
       missing,
-    });
+    };
+    for (const dependency of dependencies) dependency.dependents.add(fate);
+    fates.set(step.id, fate);
   }
   return fates;
 }

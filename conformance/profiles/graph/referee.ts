@@ -35,32 +35,34 @@ export class Referee {
   readonly #started = new Set<Fate>();
   readonly #answered = new Set<Fate>();
   readonly #starters: Fate[];
-  readonly #failures: Fate[];
+  readonly #runnable = new Set<Fate>();
+  /** The steps whose error has been sent, and those with a missing path that could have run. */
+  readonly #failed: Fate[] = [];
 
   constructor(
     private readonly fates: Map<string, Fate>,
     private readonly claims: Claims,
     private readonly concurrency = Number.POSITIVE_INFINITY,
   ) {
-    this.#starters = [...fates.values()].filter(({ starts }) => starts);
-    this.#failures = [...fates.values()].filter(({ status }) => status === "error");
+    this.#starters = [...fates.values()].filter(({ starts }) => starts).sort((a, b) => a.level - b.level);
+    this.#free(fates.values());
   }
 
   /** The steps that could start now, whether or not they have to. */
   runnable(): Fate[] {
-    return this.#starters.filter((fate) => !this.#started.has(fate) && this.#isFree(fate));
+    return [...this.#runnable];
   }
 
   /** The steps of which at least one has to start before the harness answers another. */
-  due(): Fate[] {
-    const excused = !this.claims.has("continue") && this.#failed().length > 0;
+  due(): Iterable<Fate> {
+    const excused = !this.claims.has("continue") && this.#failed.length > 0;
     if (excused || this.#inFlight() >= this.concurrency || !this.claims.has("parallel")) return [];
-    return this.claims.has("eager") ? this.runnable() : this.#dueByLevel();
+    return this.claims.has("eager") ? this.#runnable : this.#dueByLevel();
   }
 
   /** The ruling if the steps that are due turn out to start only after others were answered. */
   lateness(): Deviation<GraphAspect> {
-    const byLevel = this.#dueByLevel();
+    const byLevel = [...this.#dueByLevel()];
     const held = this.#starters.filter((fate) => this.#started.has(fate) && !this.#answered.has(fate));
     return {
       aspect: byLevel.length > 0 ? "parallel" : "eager",
@@ -86,7 +88,7 @@ export class Referee {
 
     const unfinished = fate.dependencies.filter((other) => !this.#gaveOutput(other));
     const awaited = unfinished.find((other) =>
-      other.starts ? !this.#answered.has(other) : this.#failed().length === 0,
+      other.starts ? !this.#answered.has(other) : this.#failed.length === 0,
     );
     if (awaited) return forbidden("dependencies", `no start before ${quote(awaited.step.id)} has finished`);
     if (unfinished[0])
@@ -95,6 +97,7 @@ export class Referee {
       return forbidden("missing", `no start, as ${quote(fate.missing)} is missing`);
 
     this.#started.add(fate);
+    this.#runnable.delete(fate);
     if (this.#inFlight() > this.concurrency) {
       return {
         aspect: "limit",
@@ -114,11 +117,14 @@ export class Referee {
   }
 
   answer(id: string): void {
-    this.#answered.add(this.fates.get(id) as Fate);
+    const fate = this.fates.get(id) as Fate;
+    this.#answered.add(fate);
+    if (fate.status === "error") this.#failed.push(fate);
+    else this.#free(fate.dependents);
   }
 
   result({ ok, results }: { ok: boolean; results?: unknown }): Ruling {
-    const failed = this.#failed();
+    const failed = this.#failed;
     const early =
       failed.length === 0 || this.claims.has("continue") ? this.#unfinished(ok, results) : undefined;
     if (early) return early;
@@ -152,7 +158,7 @@ export class Referee {
   #unfinished(ok: boolean, results: unknown): Ruling {
     const held = this.#starters.find((fate) => this.#started.has(fate) && !this.#answered.has(fate));
     const unstarted = this.runnable();
-    const afterFailure = this.#failed().length > 0;
+    const afterFailure = this.#failed.length > 0;
     // A step that is reported failed and was never started has had its references turned down.
     const turnedDown = unstarted.find(({ step }) => {
       const blamed = this.claims.has("results")
@@ -169,19 +175,18 @@ export class Referee {
     return { aspect, subject: subjectOf(fate.step.id), expected, actual: `the result first, with ok ${ok}` };
   }
 
-  #dueByLevel(): Fate[] {
-    const open = this.#starters.filter((fate) => !this.#answered.has(fate));
-    const level = open.reduce((lowest, { level }) => Math.min(lowest, level), Number.POSITIVE_INFINITY);
-    return open.filter((fate) => fate.level === level && !this.#started.has(fate));
+  *#dueByLevel(): Generator<Fate> {
+    const lowest = this.#starters.find((fate) => !this.#answered.has(fate))?.level;
+    for (const fate of this.#runnable) if (fate.level === lowest) yield fate;
   }
 
-  /** The steps whose error has been sent, and the runnable ones with a missing path. */
-  #failed(): Fate[] {
-    return this.#failures.filter((fate) => (fate.starts ? this.#answered.has(fate) : this.#isFree(fate)));
-  }
-
-  #isFree({ dependencies }: Fate): boolean {
-    return dependencies.every((other) => this.#gaveOutput(other));
+  /** Takes note of those steps whose dependencies have now all given an output. */
+  #free(fates: Iterable<Fate>): void {
+    for (const fate of fates) {
+      if (!fate.dependencies.every((other) => this.#gaveOutput(other))) continue;
+      if (fate.starts) this.#runnable.add(fate);
+      else this.#failed.push(fate);
+    }
   }
 
   #gaveOutput(fate: Fate): boolean {

@@ -12,8 +12,10 @@ export interface Item extends Task {
 /** The oracle's list, by id. Neither a list nor an item is ever edited, so a past one stays true. */
 export type List = readonly Item[];
 
-export function find(list: List, id: number | undefined): Item | undefined {
-  const guess = list[(id ?? 0) - 1];
+export function find(list: List, id = 0): Item | undefined {
+  if (id < 1 || id > (list.at(-1)?.id ?? 0)) return undefined;
+  // A task is at its own id's place unless refusals have used ids up.
+  const guess = list[id - 1];
   return guess?.id === id ? guess : list.find((item) => item.id === id);
 }
 
@@ -49,35 +51,45 @@ export function reach(list: List, from: Item, through: (item: Item) => boolean =
   return found;
 }
 
+function any(list: List, ids: number[], status: Status): boolean {
+  return ids.some((id) => find(list, id)?.status === status);
+}
+
+function all(list: List, ids: number[], status: Status): boolean {
+  return ids.every((id) => find(list, id)?.status === status);
+}
+
 /** The status that a settling rule gives the task, if one applies. */
 function ruling(list: List, item: Item): Status | undefined {
-  const any = (ids: number[], status: Status): boolean => ids.some((id) => find(list, id)?.status === status);
-  const all = (ids: number[], status: Status): boolean =>
-    ids.every((id) => find(list, id)?.status === status);
   const isParent = item.subtasks.length > 0;
   if (item.status === "BLOCKED") {
-    if (any(prerequisiteIds(item), "FAILED")) return "FAILED";
-    if (all(prerequisiteIds(item), "SUCCEEDED")) return isParent ? "SUCCEEDED" : "READY_TO_EXECUTE";
+    if (any(list, prerequisiteIds(item), "FAILED")) return "FAILED";
+    if (all(list, prerequisiteIds(item), "SUCCEEDED")) return isParent ? "SUCCEEDED" : "READY_TO_EXECUTE";
   } else if (item.status === "IN_PROGRESS" && isParent) {
-    if (any(item.subtasks, "FAILED")) return "FAILED";
-    if (all(item.subtasks, "SUCCEEDED")) return "SUCCEEDED";
-  } else if (item.status === "FAILED" && !item.failedByHand && !any(prerequisiteIds(item), "FAILED")) {
-    return "BLOCKED";
+    if (any(list, item.subtasks, "FAILED")) return "FAILED";
+    if (all(list, item.subtasks, "SUCCEEDED")) return "SUCCEEDED";
+  } else if (item.status === "FAILED" && !item.failedByHand) {
+    if (!any(list, prerequisiteIds(item), "FAILED")) return "BLOCKED";
   }
   return undefined;
 }
 
 /** The list with these items put in or replaced, after the rules have been applied until none does. */
 export function settled(list: List, ...edits: Item[]): List {
-  const next = list.map((item) => edits.find(({ id }) => id === item.id) ?? item);
-  next.push(...edits.filter(({ id }) => id > (list.at(-1)?.id ?? 0)));
+  const next = [...list];
+  for (const edit of edits) {
+    const old = find(list, edit.id);
+    next[old ? list.indexOf(old) : list.length] = edit;
+  }
   for (let moved = true; moved; ) {
     moved = false;
-    next.forEach((item, position) => {
+    for (let position = 0; position < next.length; position++) {
+      const item = next[position] as Item;
       const status = ruling(next, item);
-      if (status) next[position] = { ...item, status };
-      moved ||= status !== undefined;
-    });
+      if (!status) continue;
+      next[position] = { ...item, status };
+      moved = true;
+    }
   }
   return next;
 }
