@@ -49,21 +49,17 @@ export const shuffledTurns: Feature = (dice, data, claims) => {
   return eachStep(() => ({ turn: turns.pop() as number }))(dice, data, claims);
 };
 
-/** A random order of release, in which some steps answer at once or several at a time. */
-export const schedule: Feature = (dice, data, claims) => {
-  const [instant, together] = dice.pick([
-    [0, 0],
-    [0, 0],
-    [0.4, 0],
-    [0, 0.5],
-    [0.25, 0.3],
-    [0.9, 0],
-  ] as const);
-  const paced = eachStep(() => ({
-    pace: dice.chance(instant) ? "instant" : dice.chance(together) ? "together" : undefined,
-  }));
-  return paced(dice, shuffledTurns(dice, data, claims), claims);
-};
+/** A random order of release, in which some steps answer several at a time or, if `hasty`, as soon as they start. */
+export function schedule(hasty: boolean): Feature {
+  return (dice, data, claims) => {
+    const together = dice.pick([0, 0, 0.4, 0.8]);
+    const instant = hasty ? dice.pick([0, 0.4, 0.9]) : 0;
+    const paced = eachStep(() => ({
+      pace: dice.chance(instant) ? "instant" : dice.chance(together) ? "together" : undefined,
+    }));
+    return paced(dice, shuffledTurns(dice, data, claims), claims);
+  };
+}
 
 export const failures: Feature = (dice, data, claims) => {
   const failing = failingIds(dice, data.nodes);
@@ -75,9 +71,8 @@ export const failures: Feature = (dice, data, claims) => {
   );
 };
 
-/** With no reply held, no start is awaited: a step that is wrongly turned down shows without a time-out. */
-export function instantly(data: Script): Script {
-  return { ...data, nodes: data.nodes.map((step) => ({ ...step, pace: "instant" })) };
+export function atPace(data: Script, pace: ScriptedStep["pace"]): Script {
+  return { ...data, nodes: data.nodes.map((step) => ({ ...step, pace })) };
 }
 
 export const limit: Feature = (dice, data, claims) => {

@@ -11,11 +11,11 @@ import { scaleRequirement } from "../scale.js";
 import { validationRequirements } from "../validation.js";
 import type { GraphTrace } from "./conductor.js";
 import {
+  atPace,
   awkwardOutputs,
   bareScript,
   type Feature,
   failures,
-  instantly,
   limit,
   literals,
   references,
@@ -36,7 +36,11 @@ function featuring(dice: Dice, data: Script, claims: Claims, features: Feature[]
 }
 
 const someFailures = sometimes(0.5, failures);
+const instantly = (data: Script): Script => atPace(data, "instant");
+/** With no reply held, no start is awaited: a step that is wrongly turned down shows without a time-out. */
 const mostlyInstant = sometimes(0.85, (_, data) => instantly(data));
+const allTogether = (scripts: Iterable<Script>): Script[] =>
+  Array.from(scripts, (data) => atPace(data, "together"));
 const someLimit = sometimes(0.25, limit);
 const someMissingPaths = sometimes(0.25, references(0.15));
 
@@ -52,8 +56,8 @@ const profile: NodeProfile<Script, GraphTrace> = {
       bareScript(nodes),
       claims,
       failing
-        ? [schedule, sometimes(0.4, references(0)), someFailures]
-        : [schedule, references(0, 3), mostlyInstant],
+        ? [schedule(false), sometimes(0.4, references(0)), someFailures]
+        : [schedule(false), references(0, 3), mostlyInstant],
     ),
   rename: renameScript,
   allowsId: (id) => !id.includes(".") && id !== "input",
@@ -63,7 +67,9 @@ const scripts =
   (...features: Feature[]) =>
   (dice: Dice, scope: Scope): Script => {
     const data = bareScript(validNodes(dice, scope, profile.limits));
-    if (!scope.large) return featuring(dice, data, scope.claims, [schedule, ...features]);
+    // Whether two instant replies arrive in one read is down to timing. They come last, so that a fault which
+    // can be shown without them always gets the same counterexample.
+    if (!scope.large) return featuring(dice, data, scope.claims, [schedule(scope.index >= 25), ...features]);
     // Every reply is held, so that the whole width is in flight. Only a feature that is certain applies.
     return featuring(dice, data, scope.claims, [
       shuffledTurns,
@@ -75,7 +81,10 @@ function onGraph(dice: Dice, graph: Node[], claims: Claims): Script | undefined 
   if (!isAcyclic(graph)) return undefined;
   const nodes = withoutOpenIds(graph, claims);
   const failing = dice.some([...new Set(nodes.flatMap(({ depends_on }) => depends_on))], dice.int(0, 2));
-  return featuring(dice, bareScript(dice.shuffle(nodes), failing), claims, [schedule, sometimes(0.5, limit)]);
+  return featuring(dice, bareScript(dice.shuffle(nodes), failing), claims, [
+    schedule(false),
+    sometimes(0.5, limit),
+  ]);
 }
 
 const some = (test: (fate: Fate) => boolean) => (trace: GraphTrace) => [...trace.fates.values()].some(test);
@@ -147,6 +156,7 @@ const requirements: Requirement<Script, GraphTrace>[] = [
     id: "graph.starts-once",
     sentence: "A step starts at most once.",
     kind: scheduledRun,
+    listed: () => ({ cases: allTogether(smallScripts(3, { failing: false })) }),
     share: 0.6,
     generate: scripts(someFailures, someLimit),
     reached: joins,
@@ -184,6 +194,7 @@ const requirements: Requirement<Script, GraphTrace>[] = [
     id: "graph.ok-tells-failure",
     sentence: "`ok` is false exactly when a step failed.",
     kind: scheduledRun,
+    listed: () => ({ cases: allTogether(smallScripts(2, { failing: true })) }),
     share: 0.3,
     generate: scripts(failures, someLimit),
     reached: fails,

@@ -67,6 +67,7 @@ export const scheduledRun: Kind<Script, GraphTrace> = {
 function* simplerSteps(step: ScriptedStep): Generator<ScriptedStep> {
   const { pace, input_map, reply } = step;
   if (pace) yield { ...step, pace: undefined };
+  if (pace === "instant") yield { ...step, pace: "together" };
   if (input_map) {
     yield { ...step, input_map: undefined };
     for (const fewer of smallerObjects(input_map)) yield { ...step, input_map: fewer };
