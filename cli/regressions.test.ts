@@ -48,7 +48,7 @@ describe("a baseline", () => {
     ['{"baseline": 2}', "format version 2"],
     ['{"report": 1}', "not a dagcheck baseline"],
     ['{"baseline": 1, "seed": 1, "claims": {}, "known": [7]}', "at known.0"],
-    ["<<<<<<< HEAD", "not valid JSON"],
+    ['{"baseline": 1,\n<<<<<<< HEAD', "line 2, column 1"],
   ])("that reads %s is refused, and left as it is", async (text, message) => {
     const path = join(scratch(), "baseline.json");
     writeFileSync(path, text);
@@ -155,6 +155,16 @@ describe("files of format version 1", () => {
     expect(saved.code).toBe(0);
     expect(total(saved)).toBeGreaterThan(total(plain));
     expect((await dagcheck(["replay", join(corpus, "tracker-race.json")])).code).toBe(0);
+  });
+
+  it("open: a baseline as an editor left it", async () => {
+    const path = join(scratch(), "baseline.json");
+    const text = readFileSync(join(VERSION_1, "baseline.json"), "utf8")
+      .replace('"known": [', '"known": [ // soon')
+      .replace(/\}\s*$/, ",}");
+    writeFileSync(path, `\ufeff${text.replaceAll("\n", "\r\n")}`, "utf16le");
+    const { report } = await checked([...FEW, "--baseline", path], [...TRACKER, "shallow"]);
+    expect(idsWith("known", report)).toEqual(["tracker.failure-cascades"]);
   });
 
   it("open: a baseline and a report", async () => {

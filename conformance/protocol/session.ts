@@ -17,6 +17,7 @@ const MAX_IDLE_MESSAGES = 20_000;
 const MAX_IDLE_TIMEOUTS = 3;
 
 const EARLY_FLUSH = 1200;
+const LAST_MOMENT_MS = 25;
 
 const LATE_REPLIES = {
   "tool.call": { output: "error: no plan is waiting for this call" },
@@ -102,10 +103,11 @@ export class Session {
   async happens(done: () => boolean): Promise<boolean> {
     this.#lastMessageAt = this.#lastProgressAt = performance.now();
     const ended = (): boolean => this.breakdown !== undefined || done();
-    if (!ended()) {
-      do await this.#sleep(ended);
-      while (!ended() && this.#timeLeft() > 0);
-    }
+    do {
+      while (!ended() && this.#timeLeft() > 0) await this.#sleep(ended, this.#timeLeft());
+      // The time may have passed while this process was not running, so the adapter gets a last moment.
+      if (!ended()) await this.#sleep(ended, LAST_MOMENT_MS);
+    } while (!ended() && this.#timeLeft() > 0);
     if (done()) return true;
     if (this.breakdown) throw await this.autopsy();
     return false;
@@ -137,15 +139,15 @@ export class Session {
     return latest + this.timeout - performance.now();
   }
 
-  /** Resolves once a message makes `ended` true, or when the time that is left now has passed. */
-  async #sleep(ended: () => boolean): Promise<void> {
+  /** Resolves once a message makes `ended` true, or after `ms`. */
+  async #sleep(ended: () => boolean, ms: number): Promise<void> {
     let timer: NodeJS.Timeout | undefined;
     await new Promise<void>((resolve) => {
       this.#wake = () => {
         if (ended()) resolve();
       };
       // Timers run before the pipes are read. Reading them first keeps a busy harness from blaming the adapter.
-      timer = setTimeout(() => setImmediate(resolve), Math.max(1, Math.ceil(this.#timeLeft())));
+      timer = setTimeout(() => setImmediate(resolve), Math.ceil(ms));
     });
     this.#wake = undefined;
     clearTimeout(timer);

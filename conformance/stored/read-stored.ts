@@ -1,27 +1,32 @@
 import type { z } from "zod";
-import { readSource } from "../graphs/files/source.js";
+import { parse } from "../graphs/files/parse.js";
+import { Flaw, readSource } from "../graphs/files/source.js";
+import { entries, type Value } from "../graphs/files/values.js";
 import { own } from "../profiles/compare.js";
-import { excerpt } from "../protocol/excerpt.js";
+import { quote } from "../protocol/excerpt.js";
 import { UsageError } from "../usage-error.js";
 
-/** Reads a file that dagcheck wrote. `format` is the key that holds its version, as in `{"baseline": 1}`. */
+/** Reads a file that dagcheck wrote, and a person may have edited. `format` is the key that holds its version, as in `{"baseline": 1}`. */
 export function readStored<T>(path: string, format: string, schema: z.ZodType<T>): Promise<T> {
-  return readSource(path, ({ name, text }) => {
-    const refuse = (why: string): never => {
-      throw new UsageError(`${name}: ${why}`);
-    };
-    let value: unknown;
-    try {
-      value = JSON.parse(text);
-    } catch (error) {
-      refuse(`not valid JSON: ${excerpt((error as Error).message)}`);
-    }
+  return readSource(path, (source) => {
+    const [document, extra] = parse(source);
+    if (extra) throw new Flaw(extra.at, `a ${format} is one JSON object, and here is a second`);
+    const value = plain(document);
     const version = own(value, format);
-    if (typeof version !== "number") refuse(`not a dagcheck ${format}: it has no "${format}" version`);
-    if (version !== 1)
-      refuse(`this ${format} has format version ${version}, and this dagcheck reads 1; upgrade dagcheck`);
-    return parsedAs(schema, value, `${name}: a damaged ${format}`);
+    if (version === 1) return parsedAs(schema, value, `${source.name}: a damaged ${format}`);
+    const why =
+      typeof version === "number" && version > 1
+        ? `this ${format} has format version ${version}, and this dagcheck reads 1; upgrade dagcheck`
+        : `not a dagcheck ${format}: expected "${format}": 1, got ${quote(version)}`;
+    throw new UsageError(`${source.name}: ${why}`);
   });
+}
+
+function plain(value: Value): unknown {
+  if (value.kind === "object")
+    return Object.fromEntries(entries(value).map(([key, item]) => [key, plain(item)]));
+  if (value.kind === "list") return value.items.map(plain);
+  return value.kind === "string" ? value.text : JSON.parse(value.text);
 }
 
 /** Gives back `value` itself, so that keys which a schema would drop, such as `__proto__`, are kept. */
