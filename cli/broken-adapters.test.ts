@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it, vi } from "vitest";
 import { checked, idsWith } from "./fixtures/checked.js";
@@ -19,6 +19,7 @@ function isRunning(pid) {
 
 it.each([
   [["no-such-program"], "there is no such program", "without a shell"],
+  [[join(ROOT, "LICENSE/x")], "there is no such program", "without a shell"],
   [[join(ROOT, "LICENSE")], "it is not executable", "without a shell"],
   [broken("dies at start"), "an exit with code 3", "| my last words"],
   [broken("greets on stdout"), 'a line that is not JSON: "Starting up..."', "Print anything else to stderr"],
@@ -34,6 +35,7 @@ it.each([
 
 it.each([
   ["{}", "no profile"],
+  ['{"order": null}', "no profile"],
   ['{"sort": []}', 'unknown profile "sort"'],
   ['{"order": ["eager"]}', 'unknown capability "eager"'],
   ['{"tracker": ["forced", "strict"]}', "both forced and strict"],
@@ -49,6 +51,7 @@ it.each([
   ["prints", PATIENT, 'a line that is not JSON: "debug: \\u001b[31msorting"'],
   ["exits", PATIENT, "an exit with code 7"],
   ["wrong shape", PATIENT, "of the wrong shape (at order, expected array"],
+  ["long wrong shape", PATIENT, "of the wrong shape (at order.0, expected string"],
   ["errors", PATIENT, 'the error "boom" for order.sort'],
   ["latin-1", PATIENT, "a line that is not UTF-8"],
   ["endless line", PATIENT, "a line longer than 64 MiB"],
@@ -91,6 +94,37 @@ it("gives up on every profile of an adapter that always hangs, within ten time-o
   // Each time-out costs one process.
   expect(stdout.match(/"method":"hello"/g).length).toBeLessThanOrEqual(10);
   expect(code).toBe(1);
+});
+
+it("does not give up on one hang that many requirements meet, so that it can be accepted", async () => {
+  const flags = [
+    "--runs",
+    "10",
+    "--timeout",
+    "2000",
+    "--baseline",
+    join(scratch(), "b.json"),
+    "--update-baseline",
+  ];
+  const { code, report } = await checked(flags, broken("hangs on cycles"));
+  expect([code, idsWith("known", report), report.problems]).toEqual([0, ["order.refuses-cycles"], []]);
+});
+
+it("does not take a refusal for an answer where the protocol has none", async () => {
+  const { code, stdout } = await checked([], broken("refuses"), { PROFILES: '{"tracker": []}' });
+  expect(stdout).toContain("a refusal, which is no answer to tracker.new");
+  expect(code).toBe(1);
+});
+
+it("gives a callback's id back digit for digit", async () => {
+  const path = join(scratch(), "case.json");
+  const nodes = [{ id: "a", depends_on: [], tool: "t1", arguments: {}, output: "x" }];
+  writeFileSync(
+    path,
+    JSON.stringify({ case: 1, requirement: "plan.runs-each-once", kind: "plan", data: { nodes } }),
+  );
+  const env = { PROFILES: '{"plan": [], "graph": null}' };
+  expect((await dagcheck(["replay", path, "--", ...broken("counts ids from 2^60")], { env })).code).toBe(0);
 });
 
 it("ends a child that ignores SIGTERM, and that child's own", async () => {

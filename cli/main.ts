@@ -28,14 +28,14 @@ registerBench(program);
 registerRun(program);
 registerServe(program);
 
-// Leaving through `exit` runs the hooks that end adapters and remove temporary folders.
-for (const [signal, code] of [
-  ["SIGHUP", 129],
-  ["SIGINT", 130],
-  ["SIGTERM", 143],
-] as const) {
-  process.on(signal, () => process.exit(code));
-}
+// Leaving through `exit` runs the hooks that end adapters and remove temporary folders. The other commands keep
+// the default, which also stops a loop that never yields.
+program.hook("preAction", (_, command) => {
+  if (!["check", "replay", "bench"].includes(command.name())) return;
+  for (const [signal, code] of Object.entries({ SIGHUP: 129, SIGINT: 130, SIGTERM: 143 })) {
+    process.on(signal, () => process.exit(code));
+  }
+});
 
 // A reader that has gone, as after `| head`, must not change the exit code.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {

@@ -102,3 +102,12 @@ test.each([[["absent.json"]], [["examples/plan.json", "--tools", "absent.mjs"]]]
     });
   },
 );
+
+test("a tool's log and its open handles do not get in the way of the results", async () => {
+  const tools = module(
+    "tools.mjs",
+    'setInterval(() => {}, 1000); export function t() { console.log("hi"); return 1; }',
+  );
+  const ran = await runText(ONE_STEP, "--tools", tools);
+  expect([ran.code, outputs(ran), ran.stderr]).toEqual([0, ["1"], "hi\n"]);
+});

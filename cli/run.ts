@@ -39,6 +39,10 @@ async function run(path: string, { tools }: { tools?: string }): Promise<void> {
   } finally {
     process.off("beforeExit", reportStall);
   }
+  // The tools may hold a timer or a connection, which would keep this process alive.
+  for (const stream of [process.stdout, process.stderr])
+    await new Promise((resolve) => stream.write("", resolve));
+  process.exit();
 }
 
 /** Node would otherwise leave in silence once nothing is left that could settle a tool's promise. */

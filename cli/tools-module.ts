@@ -20,6 +20,8 @@ export async function loadWorker(path: string): Promise<Worker> {
 
 async function exportedFunctions(path: string): Promise<Record<string, unknown>> {
   if (!existsSync(path)) throw new UsageError(`cannot load ${path}: there is no such file`);
+  // Stdout is for the results.
+  globalThis.console = new console.Console(process.stderr);
   const module: Record<string, unknown> = await import(pathToFileURL(path).href).catch((error: unknown) => {
     throw new UsageError(`cannot load ${path}: ${String(error)}`);
   });

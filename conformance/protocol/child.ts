@@ -1,4 +1,4 @@
-import { spawn } from "node:child_process";
+import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { Breakdown } from "./breakdown.js";
 import { quote } from "./excerpt.js";
 import { LineReader } from "./line-reader.js";
@@ -10,13 +10,27 @@ const HAS_GROUPS = process.platform !== "win32";
 
 const START_FAILURES: Record<string, string> = {
   ENOENT: "there is no such program",
+  ENOTDIR: "there is no such program",
   EACCES: "it is not executable",
 };
+
+function cannotStart(program: string, { code = "", message }: NodeJS.ErrnoException): Breakdown {
+  return new Breakdown("start", `a failure to start ${quote(program)}: ${START_FAILURES[code] ?? message}`);
+}
+
+/** Node reports some failures to start as an event, and throws the others. */
+function start(program: string, args: string[]): ChildProcessWithoutNullStreams {
+  try {
+    return spawn(program, args, { detached: HAS_GROUPS });
+  } catch (error) {
+    throw cannotStart(program, error as Error);
+  }
+}
 
 /** An adapter as a child process, which leads a process group of its own. */
 export function child([program = "", ...args]: readonly string[]): Launch {
   return (events) => {
-    const adapter = spawn(program, args, { detached: HAS_GROUPS });
+    const adapter = start(program, args);
     const closed = new Promise((resolve) => adapter.on("close", resolve));
     const reader = new LineReader(events.line);
     let stderr = Buffer.alloc(0);
@@ -50,11 +64,7 @@ export function child([program = "", ...args]: readonly string[]): Launch {
     });
     // Writing to an adapter that has gone fails; its exit is what gets reported.
     adapter.stdin.on("error", () => {});
-    adapter.on("error", ({ code = "", message }: NodeJS.ErrnoException) => {
-      events.broke(
-        new Breakdown("start", `a failure to start ${quote(program)}: ${START_FAILURES[code] ?? message}`),
-      );
-    });
+    adapter.on("error", (error) => events.broke(cannotStart(program, error)));
     adapter.on("exit", async (code, signal) => {
       await kill();
       events.broke(new Breakdown("exit", signal ? `an exit by ${signal}` : `an exit with code ${code}`));

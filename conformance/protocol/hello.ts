@@ -6,7 +6,7 @@ import type { Result } from "./messages.js";
 import type { Launch } from "./peer.js";
 import { Session, type Wiretap } from "./session.js";
 
-const START_UP_MS = 10_000;
+export const START_UP_MS = 10_000;
 
 const NEEDS: [ProfileName, Capability, Capability][] = [
   ["tracker", "shared", "durable"],
@@ -53,19 +53,23 @@ export async function meet(
 function claimsOf(profiles: Result<"hello">["profiles"]): Map<ProfileName, Claims> {
   const claims = new Map<ProfileName, Claims>();
   for (const [name, listed] of Object.entries(profiles)) {
+    if (listed === null) continue;
     const profile = PROFILE_NAMES.find((known) => known === name);
     if (!profile)
       throw badClaim(`the unknown profile ${quote(name)}; the profiles are ${PROFILE_NAMES.join(", ")}`);
     const known: readonly string[] = CAPABILITIES[profile];
-    const unknown = listed?.find((capability) => !known.includes(capability));
+    const unknown = listed.find((capability) => !known.includes(capability));
     if (unknown !== undefined) {
       throw badClaim(`the unknown capability ${quote(unknown)}; those of ${profile} are ${known.join(", ")}`);
     }
-    const claimed = new Set(listed as Capability[] | null);
+    const claimed = new Set(listed as Capability[]);
     if (claimed.has("eager")) claimed.add("parallel");
     claims.set(profile, claimed);
   }
-  if (claims.size === 0) throw badClaim(`no profile; name at least one of ${PROFILE_NAMES.join(", ")}`);
+  if (claims.size === 0)
+    throw badClaim(
+      `no profile; give a list of capabilities, even [], for one of ${PROFILE_NAMES.join(", ")}`,
+    );
   if (claims.get("tracker")?.has("forced") && claims.get("tracker")?.has("strict")) {
     throw badClaim("both forced and strict, which exclude each other");
   }

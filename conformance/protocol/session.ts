@@ -1,6 +1,6 @@
 import { Breakdown } from "./breakdown.js";
 import { decode, type MessageId, resultOf, shaped } from "./decode.js";
-import { quote } from "./excerpt.js";
+import { excerpt, quote } from "./excerpt.js";
 import {
   CALLBACKS,
   type Callback,
@@ -45,7 +45,7 @@ export class Session {
 
   readonly #peer: Peer;
   readonly #awaited = new Map<MessageId, { method: Method; pending: Pending<unknown> }>();
-  readonly #unanswered = new Set<MessageId>();
+  readonly #unanswered = new Set<string>();
   #nextId = 1;
   #outbox = "";
   #idleMessages = 0;
@@ -72,7 +72,7 @@ export class Session {
     const pending: Pending<Result<M>> = {};
     const id = this.#nextId++;
     this.#awaited.set(id, { method, pending });
-    this.#send({ id, method, params });
+    this.#send(`${id}`, { method, params });
     // The adapter can start on a long pipeline while the rest of it is being made.
     if (this.#outbox.length > EARLY_FLUSH) this.#flush();
     return pending;
@@ -155,12 +155,13 @@ export class Session {
 
   #silence(): Breakdown {
     const unfinished = this.#peer.unfinished();
-    const after = unfinished
-      ? `, after a line with no end: ${quote(unfinished)}`
+    const nothing = `nothing for ${this.timeout} ms`;
+    const why = unfinished
+      ? `${nothing}, after a line with no end: ${quote(unfinished)}`
       : this.#idleMessages > 0
-        ? `, after a message that nobody awaited: ${quote(this.#lastIdleLine)}`
-        : "";
-    return new Breakdown("timeout", `a hang (nothing for ${this.timeout} ms${after})`);
+        ? `for ${this.timeout} ms or more, only messages that nobody awaited, such as ${quote(this.#lastIdleLine)}`
+        : nothing;
+    return new Breakdown("timeout", `a hang (${why})`);
   }
 
   #break(breakdown: Breakdown): void {
@@ -195,16 +196,15 @@ export class Session {
   /** Returns whether anybody awaited the message. */
   #dispatch(line: string): boolean {
     const message = decode(line);
-    const { id } = message;
-    if (id === undefined) {
+    if (message.id === undefined) {
       if (message.type === "error") throw new Breakdown("error", `the error ${quote(message.error)}`);
       return false;
     }
-    if (message.type === "request") return this.#serve(id, message.method, message.params);
+    if (message.type === "request") return this.#serve(message.id, message.method, message.params);
 
-    const awaited = this.#awaited.get(id);
+    const awaited = this.#awaited.get(message.id);
     if (!awaited) return false;
-    this.#awaited.delete(id);
+    this.#awaited.delete(message.id);
     if (message.type === "error") {
       throw new Breakdown("error", `the error ${quote(message.error)} for ${awaited.method}`);
     }
@@ -212,35 +212,37 @@ export class Session {
     return true;
   }
 
-  #serve(id: MessageId, method: string, params: unknown): boolean {
+  #serve(id: string, method: string, params: unknown): boolean {
     if (method === "tool.call" || method === "step.run") return this.#callback(id, method, params);
     this.#send(
-      method === "ping" ? { id, result: {} } : { id, error: { code: -32601, message: "no such method" } },
+      id,
+      method === "ping" ? { result: {} } : { error: { code: -32601, message: "no such method" } },
     );
     return false;
   }
 
-  #callback<C extends Callback>(id: MessageId, method: C, params: unknown): boolean {
+  #callback<C extends Callback>(id: string, method: C, params: unknown): boolean {
     shaped<unknown>(CALLBACKS[method].params, params, `${method} params`);
     if (this.#unanswered.has(id)) {
       throw new Breakdown(
         "shape",
-        `a second ${method} with the request id ${quote(id)}, which is still in use`,
+        `a second ${method} with the request id ${excerpt(id)}, which is still in use`,
       );
     }
     this.#unanswered.add(id);
     const reply = (result: unknown): void => {
       this.#unanswered.delete(id);
-      this.#send({ id, result });
+      this.#send(id, { result });
     };
     if (this.listeners[method]?.(params as CallbackParams<C>, reply)) return true;
     reply(LATE_REPLIES[method]);
     return false;
   }
 
-  #send(message: object): void {
+  /** `id` is JSON text. */
+  #send(id: string, fields: object): void {
     if (this.breakdown) return;
-    const line = JSON.stringify({ jsonrpc: "2.0", ...message }).replace(
+    const line = `{"jsonrpc":"2.0","id":${id},${JSON.stringify(fields).slice(1)}`.replace(
       /[\u007f-\uffff]/g,
       (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`,
     );

@@ -28,7 +28,9 @@ export function timedOut({ trace }: Trial): boolean {
 export class Court {
   /** How many waits have run to the full time-out. */
   timeouts = 0;
+  /** Claims that the cases of the present requirement have shown to be false. */
   readonly disproved = new Set<Capability>();
+  readonly #stalling = new Set<Requirement>();
   readonly #inForce: Requirement[];
 
   constructor(
@@ -47,8 +49,27 @@ export class Court {
     );
   }
 
-  /** `timeout` is for shrinking, which has a budget of its own. */
-  async try(underTest: Requirement, specimen: Specimen, timeout?: number): Promise<Trial> {
+  /**
+   * Runs a case as a test of a requirement. Once one requirement is known to be broken by a time-out, meeting
+   * that fault again in the cases of others costs only a brief wait. Any other time-out is waited out in full.
+   */
+  async hear(underTest: Requirement, specimen: Specimen): Promise<Trial> {
+    if (this.#stalling.size > 0 && !specimen.kind.patience) {
+      const hasty = await this.try(underTest, specimen, this.rig.briefTimeout);
+      const nothingNew = [...hasty.broken.keys()].every(
+        (broken) => broken !== underTest && this.#stalling.has(broken),
+      );
+      if (!timedOut(hasty) || nothingNew) return hasty;
+    }
+    const trial = await this.try(underTest, specimen);
+    if (!timedOut(trial)) return trial;
+    this.timeouts++;
+    for (const broken of trial.broken.keys()) this.#stalling.add(broken);
+    return trial;
+  }
+
+  /** Runs a case, and its controls if it fails. */
+  async try(underTest: Requirement, specimen: Specimen, timeout = this.rig.timeout): Promise<Trial> {
     const trial = await this.#run(underTest, specimen, timeout);
     const [mismatch] = trial.broken.values();
     if (!mismatch || !underTest.controls || specimen.kind !== underTest.kind) return trial;
@@ -62,9 +83,9 @@ export class Court {
     return { ...trial, broken: new Map([[underTest, plain]]), unexplained: false };
   }
 
-  async #run(underTest: Requirement | undefined, specimen: Specimen, timeout?: number): Promise<Trial> {
+  async #run(underTest: Requirement | undefined, specimen: Specimen, timeout: number): Promise<Trial> {
     const { kind, data } = specimen;
-    this.rig.begin(this.standing(underTest), (timeout ?? this.rig.timeout) * (kind.patience ?? 1));
+    this.rig.begin(this.standing(underTest), timeout * (kind.patience ?? 1));
     const trace = await kind.run(data, this.rig);
     // This also catches a breakdown just after the last reply, which no wait was left to see.
     const late = await this.rig.sweep();
@@ -82,8 +103,6 @@ export class Court {
       broken.set(concerned ? underTest : this.profile.answersForCrashes, unowned);
     }
 
-    const trial = { specimen, trace, broken, unexplained };
-    if (timedOut(trial) && timeout === undefined) this.timeouts++;
-    return trial;
+    return { specimen, trace, broken, unexplained };
   }
 }

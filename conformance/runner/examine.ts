@@ -63,7 +63,7 @@ export async function examine(
     let disproved: number;
     do {
       disproved = court.disproved.size;
-      trial = await court.try(requirement, specimen);
+      trial = await court.hear(requirement, specimen);
       for (const finding of findingsIn(trial, requirement, again)) {
         if (!findings.has(finding.requirement)) findings.set(finding.requirement, finding);
         for (const claim of trial.broken.get(finding.requirement)?.disproves ?? [])
@@ -88,6 +88,8 @@ export async function examine(
     restarts.set(genre, spent + cost);
   }
 
+  // What one requirement learns must not change the cases of the next, or shards would differ from a whole run.
+  court.disproved.clear();
   if (!progress.reached && findings.size === 0 && !leftOut && !settings.replay) {
     throw new Error(
       `the suite is at fault: no case of ${requirement.id} reached the situation that it is about`,

@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Breakdown } from "../protocol/breakdown.js";
-import { type Claims, greet } from "../protocol/hello.js";
+import { type Claims, greet, START_UP_MS } from "../protocol/hello.js";
 import { onExit } from "../protocol/on-exit.js";
 import type { Launch } from "../protocol/peer.js";
 import type { Session, Wiretap } from "../protocol/session.js";
@@ -61,7 +61,9 @@ export class Rig {
   }
 
   async #start(): Promise<Session> {
-    return (await greet(this.launch, this.timeout, this.wiretap)).session;
+    // Several may be starting at once, and each may have to wait for the others.
+    const together = this.claims.has("shared") ? SPARES + 1 : 1;
+    return (await greet(this.launch, together * Math.max(this.timeout, START_UP_MS), this.wiretap)).session;
   }
 
   async kill(process = 0): Promise<void> {
@@ -72,10 +74,10 @@ export class Rig {
   }
 
   /** Lets a case that has already failed run to `done`, so that the process is fit for the next one. */
-  async windUp(done: () => boolean, process = 0): Promise<void> {
+  async windUp(done: () => boolean, process = 0, timeout = this.briefTimeout): Promise<void> {
     const session = this.#sessions.get(process);
     if (!session) return;
-    session.timeout = this.briefTimeout;
+    session.timeout = timeout;
     if (!(await session.happens(done).catch(() => false))) await this.kill(process);
   }
 

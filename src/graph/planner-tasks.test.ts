@@ -43,3 +43,7 @@ test("a task's level is one more than its highest dependency's", () => {
   ]);
   expect(taskLevels({ tasks: [] })).toEqual([]);
 });
+
+test("a bare list is told what to be wrapped in", async () => {
+  await expect(runTasks([], () => {})).rejects.toThrow("{ tasks: [...] }");
+});

@@ -25,7 +25,8 @@ export async function runTasks<T extends PlannerTask>(
   options: RunOptions = {},
 ): Promise<GraphResult> {
   if (typeof worker !== "function") throw new TypeError("the worker must be a function");
-  const dag = new Dag(tasks, TASKS);
+  if (!Array.isArray(tasks)) throw new TypeError("expected the planner's object, { tasks: [...] }");
+  const dag = new Dag<T>(tasks, TASKS);
   return schedule<Record<string, unknown>>(
     dag,
     {

@@ -9,7 +9,9 @@ export interface Format extends Nouns {
   dependencies: "depends_on" | "dependsOn";
 }
 
-type Fields = Partial<Record<Format["id"] | Format["dependencies"], unknown>>;
+const OTHER_NAMES = ["depends_on", "dependsOn", "dependencies", "deps"] as const;
+
+type Fields = Partial<Record<Format["id"] | (typeof OTHER_NAMES)[number], unknown>>;
 
 /** Nodes that can be ordered. A repeated dependency is repeated in both directions, so counts agree. */
 export class Dag<T extends Fields = Fields> {
@@ -77,12 +79,16 @@ export class Dag<T extends Fields = Fields> {
 }
 
 function dependencyIds(id: string, node: Fields, { part, dependencies: field }: Format): string[] {
-  const ids = node[field];
-  if (Array.isArray(ids) && ids.every((entry) => typeof entry === "string")) return ids;
-  if (ids != null) throw new TypeError(`${field} of ${part} ${quote(id)} must be an array of strings`);
-  // Ignoring the other spelling would run the node too early, with no sign of it.
-  if (node.depends_on ?? node.dependsOn) {
-    throw new TypeError(`${part} ${quote(id)} must list its dependencies under ${field}`);
+  const ids = node[field] ?? [];
+  if (Array.isArray(ids) && ids.every((entry) => typeof entry === "string")) {
+    // Ignoring a list under another name would run the node too early, with no sign of it.
+    const isMisplaced = ids.length === 0 && OTHER_NAMES.some((name) => isFilled(node[name]));
+    if (isMisplaced) throw new TypeError(`${part} ${quote(id)} must list its dependencies under ${field}`);
+    return ids;
   }
-  return [];
+  throw new TypeError(`${field} of ${part} ${quote(id)} must be an array of strings`);
+}
+
+function isFilled(value: unknown): boolean {
+  return Array.isArray(value) ? value.length > 0 : typeof value === "string";
 }

@@ -98,6 +98,10 @@ test.each([
   [[node("a"), node("")], "the node at index 1 needs"],
   [[{ id: "a", depends_on: "b" }], 'depends_on of node "a" must be an array of strings'],
   [[node("1"), node("a", 1)], 'depends_on of node "a" must be an array of strings'],
+  [
+    [{ id: "a", depends_on: [], dependencies: ["b"] }],
+    'node "a" must list its dependencies under depends_on',
+  ],
   [[{ id: "a", dependsOn: ["b"] }], 'node "a" must list its dependencies under depends_on'],
 ])("malformed input %j says what is wrong", (nodes, message) => {
   expect(() => sortNodes(nodes)).toThrow(message);

@@ -154,7 +154,7 @@ class Conductor {
     const expected = `a start of ${listOf(this.#noteAwaited(due))}`;
     const afterFailure = this.trace.timeline.some(({ event }) => event === "failed");
     this.trace.stalled = this.#decided = true;
-    await this.#windUp();
+    await this.#windUp(this.session.timeout);
 
     const result = this.#result.value;
     const lost = idsOf(due).filter((id) => !this.#seen.has(id));
@@ -179,9 +179,9 @@ class Conductor {
     else this.trace.mismatch = never(afterFailure || ("ok" in result && !result.ok) ? "continue" : "every");
   }
 
-  async #windUp(): Promise<void> {
+  async #windUp(timeout?: number): Promise<void> {
     for (const step of this.#held.keys()) this.#release(step);
-    await this.rig.windUp(() => this.#result.value !== undefined);
+    await this.rig.windUp(() => this.#result.value !== undefined, 0, timeout);
   }
 
   #judgeResult(): void {

@@ -96,8 +96,9 @@ const roots = ({ nodes }: GraphTrace): number =>
 const takes = (test: (value: unknown) => boolean) =>
   some(({ starts, step }) => starts && Object.values(step.input_map ?? {}).some(test));
 
-// `eager` and `parallel` come first: a false claim costs one time-out, and is then set aside for the rest.
-const scheduling: Requirement<Script, GraphTrace>[] = [
+const validation = validationRequirements(profile);
+
+const requirements: Requirement<Script, GraphTrace>[] = [
   {
     id: "graph.finishes",
     sentence: "Every run ends with a result, whichever steps fail and in whatever order they finish.",
@@ -135,12 +136,6 @@ const scheduling: Requirement<Script, GraphTrace>[] = [
     reached: (trace) => roots(trace) > 1,
     judge: about("parallel"),
   },
-];
-
-const validation = validationRequirements(profile);
-
-const requirements: Requirement<Script, GraphTrace>[] = [
-  ...scheduling,
   {
     id: "graph.dependencies-first",
     sentence: "A step starts only after all of its dependencies have given an output.",

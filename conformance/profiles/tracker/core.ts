@@ -27,7 +27,8 @@ function holds(invariant: Invariant) {
 export const core: HistoryRequirement[] = [
   {
     id: "tracker.change-moves-forward",
-    sentence: "A change is made exactly when the task is not terminal and the status is higher.",
+    sentence:
+      "A change needs a task that is not terminal and a higher status, and is then made unless a capability forbids it.",
     kind,
     share: 0.4,
     listed: ({ claims, thorough }) => everyTransition(exhaustiveSize(thorough), claims),

@@ -104,7 +104,7 @@ function wrongCycle(
   const start = id === on ? [id] : [id, on];
   const waitsOn = (from: number, to: number): boolean => {
     const item = find(before, from);
-    return item !== undefined && ((from === id && to === on) || prerequisiteIds(item).includes(to));
+    return (from === id && to === on) || (item !== undefined && prerequisiteIds(item).includes(to));
   };
   const begins = cycle !== "only" || sameJson(start, given?.slice(0, 2));
   if (given && begins && isCycle(given, waitsOn)) return undefined;
