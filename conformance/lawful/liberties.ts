@@ -33,6 +33,8 @@ export function sorter(seed: number, stable: boolean): Patch<Sorter> {
     cycle(stuck) {
       for (const vertex of stuck) vertex.needs.reverse();
       const cycle = Sorter.prototype.cycle(new Set([...stuck].reverse()));
+      // Through two nodes with one id, it is no cycle of ids.
+      if (new Set(cycle).size < cycle.length) return [];
       const start = choice(cycle.length, seed, cycle);
       return [...cycle.slice(start), ...cycle.slice(0, start)];
     },

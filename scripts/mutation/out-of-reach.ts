@@ -39,6 +39,9 @@ const RULES: Rule[] = [
   {
     why: "an option or a result that the adapter never passes or reads: signal, onFailure, causes, the compact view",
     names: ["onAbort", "cutShort", "causesOf", "isCheap", "renderCompact", "countLost"],
+    matches: (path) =>
+      /^(!?signal\.aborted|stoppedBy\.length === 0|options\.schedule !== "levels".*[^;]|signal\.\w+EventListener.*)$/.test(text(path)) && path.type !== "IfStatement" ||
+      (path.type === "ClassMethod" && nameOf(path) === "skipped"),
     conditions: /^signal\.aborted$|onFailure === "stop"/,
   },
   {

@@ -3,10 +3,7 @@ import { pathToFileURL } from "node:url";
 
 /** What Stryker's instrumented code reads and writes. */
 interface Switchboard {
-  activeMutant?: string;
   currentTestId?: string;
-  hitCount?: number;
-  hitLimit?: number;
   mutantCoverage?: unknown;
 }
 
@@ -17,8 +14,10 @@ interface MutantRun {
 
 const SEED = 1;
 const TIMEOUT = 2000;
-/** A mutant that is run this often in one case is in an endless loop. */
-const HITS_PER_CASE = 20_000_000;
+/** A requirement's first cases are the same whatever their number, so a lower one gives a lower bound. It also leaves out the fixed lists of cases. */
+const RUNS = Number(process.env.RUNS) || undefined;
+/** Code that passes this many places in one case is in an endless loop. The dry run must do with a fifth. */
+const FUEL = { ordinary: 20_000_000, scale: 200_000_000 };
 /** Only a real process can be killed in the middle of a call, or race another. */
 const OVER_STDIO = ["tracker.survives-kill", "tracker.shared-is-atomic", "tracker.claimed-once"];
 
@@ -29,9 +28,20 @@ async function load<Module>(path: string): Promise<Module> {
 
 /** A test runner for Stryker, in which each requirement is one test of the reference. */
 export class SuiteRunner {
-  readonly #board: Switchboard = Object.assign(globalThis, { __stryker__: {} }).__stryker__;
+  readonly #board: Switchboard = {};
+  #mutant: string | undefined;
+  #fuel = FUEL.ordinary;
   /** The requirements that killed most lately are tried first. */
   #killers: string[] = [];
+
+  constructor() {
+    // Every place that has a mutant asks which one is active.
+    const get = (): string | undefined => {
+      if (this.#fuel-- < 0) throw new Error("an endless loop");
+      return this.#mutant;
+    };
+    Object.assign(globalThis, { __stryker__: Object.defineProperty(this.#board, "activeMutant", { get, set() {} }) });
+  }
 
   capabilities(): { reloadEnvironment: boolean } {
     return { reloadEnvironment: false };
@@ -40,6 +50,7 @@ export class SuiteRunner {
   async #requirements(): Promise<string[]> {
     const { REQUIREMENTS } =
       await load<typeof import("../../conformance/profiles/index.js")>("profiles/index.js");
+    if (RUNS) for (const requirement of REQUIREMENTS) if (requirement.generate) requirement.listed = undefined;
     const costly = (id: string): number => Number(id.endsWith(".scale") || OVER_STDIO.includes(id));
     return REQUIREMENTS.map(({ id }) => id).sort((a, b) => costly(a) - costly(b));
   }
@@ -57,15 +68,17 @@ export class SuiteRunner {
     const launch = stdio
       ? child([process.execPath, "dist/cli/main.js", "serve"])
       : twin(reference({ strict: id === "tracker.strict" }), TIMEOUT);
-    this.#board.hitCount = 0;
+    const refuel = (): void => {
+      this.#fuel = FUEL[id.endsWith(".scale") ? "scale" : "ordinary"] / (this.#mutant ? 1 : 5);
+    };
+    refuel();
     const { requirements } = await runSuite(launch, {
       seed: SEED,
+ runs: RUNS,
       timeout: TIMEOUT,
       only: [id],
       again: () => "",
-      onCase: () => {
-        this.#board.hitCount = 0;
-      },
+      onCase: refuel,
     });
     const found = requirements.find(({ counterexample }) => counterexample)?.counterexample;
     return found && `${found.subject}: expected ${found.expected}, got ${found.actual}`;
@@ -86,7 +99,8 @@ export class SuiteRunner {
   }
 
   async mutantRun({ activeMutant, testFilter }: MutantRun): Promise<object> {
-    Object.assign(this.#board, { activeMutant: activeMutant.id, hitLimit: HITS_PER_CASE });
+    this.#mutant = activeMutant.id;
+    this.#fuel = FUEL.ordinary;
     process.env.__STRYKER_ACTIVE_MUTANT__ = activeMutant.id;
     const due = [...new Set([...this.#killers, ...(await this.#requirements())])].filter(
       (id) => testFilter?.includes(id) ?? true,
