@@ -17,7 +17,14 @@ interface Rule {
   matches?(path: Path): boolean;
 }
 
-const text = (path: Path): string => path.toString();
+/** The code without its comments. Babel cannot print a piece of a template alone. */
+const text = (path: Path): string =>
+  path.type === "TemplateElement"
+    ? ""
+    : path
+        .toString()
+        .replace(/^\s*\/\/.*|\/\*[\s\S]*?\*\//gm, "")
+        .trim();
 
 const RULES: Rule[] = [
   {
@@ -40,7 +47,10 @@ const RULES: Rule[] = [
     why: "an option or a result that the adapter never passes or reads: signal, onFailure, causes, the compact view",
     names: ["onAbort", "cutShort", "causesOf", "isCheap", "renderCompact", "countLost"],
     matches: (path) =>
-      /^(!?signal\.aborted|stoppedBy\.length === 0|options\.schedule !== "levels".*[^;]|signal\.\w+EventListener.*)$/.test(text(path)) && path.type !== "IfStatement" ||
+      (/^(!?signal\.aborted|stoppedBy\.length === 0|options\.schedule !== "levels".*[^;]|signal\.\w+EventListener.*)$/.test(
+        text(path),
+      ) &&
+        path.type !== "IfStatement") ||
       (path.type === "ClassMethod" && nameOf(path) === "skipped"),
     conditions: /^signal\.aborted$|onFailure === "stop"/,
   },

@@ -40,7 +40,9 @@ export class SuiteRunner {
       if (this.#fuel-- < 0) throw new Error("an endless loop");
       return this.#mutant;
     };
-    Object.assign(globalThis, { __stryker__: Object.defineProperty(this.#board, "activeMutant", { get, set() {} }) });
+    Object.assign(globalThis, {
+      __stryker__: Object.defineProperty(this.#board, "activeMutant", { get, set() {} }),
+    });
   }
 
   capabilities(): { reloadEnvironment: boolean } {
@@ -50,7 +52,8 @@ export class SuiteRunner {
   async #requirements(): Promise<string[]> {
     const { REQUIREMENTS } =
       await load<typeof import("../../conformance/profiles/index.js")>("profiles/index.js");
-    if (RUNS) for (const requirement of REQUIREMENTS) if (requirement.generate) requirement.listed = undefined;
+    if (RUNS)
+      for (const requirement of REQUIREMENTS) if (requirement.generate) requirement.listed = undefined;
     const costly = (id: string): number => Number(id.endsWith(".scale") || OVER_STDIO.includes(id));
     return REQUIREMENTS.map(({ id }) => id).sort((a, b) => costly(a) - costly(b));
   }
@@ -74,7 +77,7 @@ export class SuiteRunner {
     refuel();
     const { requirements } = await runSuite(launch, {
       seed: SEED,
- runs: RUNS,
+      runs: RUNS,
       timeout: TIMEOUT,
       only: [id],
       again: () => "",

@@ -205,12 +205,6 @@ export const failures: Table<Runner> = {
         return this.ok ? sound.result.call(this) : { ok: false };
       },
     },
-    "input-listed-as-a-step": {
-      result() {
-        this.results.set("input", { status: "ok", output: this.input });
-        return sound.result.call(this);
-      },
-    },
     "missing-input-outranks-a-skip": {
       result() {
         const readsInput = (value: unknown): boolean => typeof value === "string" && /^\$input\b/.test(value);

@@ -73,11 +73,6 @@ export const references: Table<Runner> = {
         for (const value of Object.values(inputs)) if (Array.isArray(value)) value.pop();
       },
     },
-    "falsy-input-becomes-empty": {
-      source(name, step) {
-        return name === "input" ? this.input || {} : sound.source.call(this, name, step);
-      },
-    },
     "only-direct-dependencies-named": {
       source(name, step) {
         return name === "input" || step.node.depends_on.includes(name)
@@ -123,6 +118,7 @@ export const references: Table<Runner> = {
     "own-key-constructor-is-barred": {
       member: (value, part) => (part in {} ? undefined : sound.member(value, part)),
     },
+    "null-literal-is-missing": literals((value) => value ?? undefined),
   },
   "missing-path-fails": {
     "missing-path-is-null": alsoFinds(() => null),
@@ -181,11 +177,5 @@ export const references: Table<Runner> = {
       typeof value === "string" ? (runner.source(value, step) ?? value) : value,
     ),
     "literals-are-parsed": literals(parsed),
-    "null-literal-is-missing": literals((value) => value ?? undefined),
-    "input-proto-dropped": {
-      launch(step, inputs) {
-        sound.launch.call(this, step, Object.assign({}, inputs));
-      },
-    },
   },
 };

@@ -108,24 +108,11 @@ export const validation: Table<Sorter> = {
     "duplicate-of-position-0-passes": {
       duplicate: (nodes) => sound.duplicate(nodes.filter(({ id }) => id !== nodes[0]?.id)),
     },
-    "duplicate-proto-passes": {
-      duplicate: (nodes) => sound.duplicate(nodes.filter(({ id }) => id !== "__proto__")),
-    },
   },
   "refuses-unknown": {
     "unknown-passes": { shipped: true, unknown: () => false },
     "checks-first-dependency": unknownAmong((node) => node.depends_on.slice(0, 1)),
     "checks-last-dependency": unknownAmong((node) => node.depends_on.slice(-1)),
-    "inherited-name-is-known": unknownAmong((node) => node.depends_on.filter((id) => !(id in {}))),
-    "other-case-is-known": {
-      unknown: (nodes) => sound.unknown.call({ key: (id: string) => id.toLowerCase() }, nodes),
-    },
-    "substring-is-known": {
-      unknown(nodes) {
-        const ids = nodes.map(({ id }) => id).join();
-        return nodes.some((node) => node.depends_on.some((id) => !ids.includes(id)));
-      },
-    },
   },
   "reason-is-true": {
     "duplicate-called-cycle": { shipped: true, ...calls("duplicate", "cycle") },
@@ -144,5 +131,20 @@ export const validation: Table<Sorter> = {
     "cycle-with-its-approach": { cycle: (stuck) => sound.idsOf(sound.walk(stuck).slice(0, -1)) },
     "cycle-is-all-that-is-stuck": { cycle: (stuck) => sound.idsOf([...stuck]) },
     "cycle-cut-to-10": { cycle: (stuck) => sound.cycle(stuck).slice(0, 10) },
+  },
+  "ids-are-exact": {
+    "duplicate-proto-passes": {
+      duplicate: (nodes) => sound.duplicate(nodes.filter(({ id }) => id !== "__proto__")),
+    },
+    "inherited-name-is-known": unknownAmong((node) => node.depends_on.filter((id) => !(id in {}))),
+    "other-case-is-known": {
+      unknown: (nodes) => sound.unknown.call({ key: (id: string) => id.toLowerCase() }, nodes),
+    },
+    "substring-is-known": {
+      unknown(nodes) {
+        const ids = nodes.map(({ id }) => id).join();
+        return nodes.some((node) => node.depends_on.some((id) => !ids.includes(id)));
+      },
+    },
   },
 };

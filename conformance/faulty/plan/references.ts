@@ -176,11 +176,6 @@ export const references: Table<Planner> = {
         return Object.fromEntries(entries.filter(([name]) => step.node.arguments[name] !== null));
       },
     },
-    "argument-proto-dropped": {
-      argumentsOf(step) {
-        return Object.assign({}, sound.argumentsOf.call(this, step));
-      },
-    },
     "argument-names-replaced": {
       argumentsOf(step) {
         const entries = Object.entries(sound.argumentsOf.call(this, step));

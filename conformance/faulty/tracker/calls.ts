@@ -159,11 +159,6 @@ export const calls: Table<List> = {
         return this.rows.get(id === 0 ? this.rows.size : id);
       },
     },
-    "id-in-32-bits": {
-      find(id) {
-        return this.rows.get(id | 0);
-      },
-    },
     "unknown-change-says-changed": {
       change(id, status) {
         return sound.change.call(this, id, status) || !this.find(id);

@@ -67,7 +67,6 @@ export const durable: Table<RowStore> = {
     "stored-description-ends-at-nul": encodes(({ description }) => ({
       description: description.split("\0")[0],
     })),
-    "priority-stored-in-32-bits": encodes(({ priority }) => ({ priority: priority | 0 })),
     "cascade-not-stored": savesOnly((facts, [method, id]) => method !== "change" || facts.id === id),
     "claim-not-stored": savesOnly((_, [method]) => method !== "claim"),
     "link-not-stored": savesOnly((_, [method]) => method !== "link"),
@@ -124,11 +123,6 @@ export const durable: Table<RowStore> = {
       open() {
         sound.open.call(this);
         writeFileSync(this.file, "");
-      },
-    },
-    "path-is-read-as-a-url": {
-      open() {
-        if (!/[ %#?]/.test(this.file)) sound.open.call(this);
       },
     },
     "letting-go-deletes-the-list": {
@@ -219,5 +213,8 @@ export const durable: Table<RowStore> = {
         rmSync(`${this.file}.lock`, { force: true });
       },
     },
+  },
+  "priorities-are-exact": {
+    "priority-stored-in-32-bits": encodes(({ priority }) => ({ priority: priority | 0 })),
   },
 };

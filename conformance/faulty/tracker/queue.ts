@@ -21,14 +21,9 @@ export const queue: Table<List> = {
       compare: (a, b) =>
         a.priority === b.priority ? a.id - b.id : `${a.priority}` < `${b.priority}` ? -1 : 1,
     },
-    "priority-and-id-in-one-double": {
-      compare: (a, b) => a.priority * 2 ** 32 + a.id - (b.priority * 2 ** 32 + b.id),
-    },
     "priority-times-100-plus-id": { compare: (a, b) => (a.priority - b.priority) * 100 + a.id - b.id },
     "default-priority-is-1": priorityAs((priority) => priority ?? 1),
     "negative-priority-is-0": priorityAs((priority = 0) => Math.max(0, priority)),
-    "priority-in-32-bits": priorityAs((priority = 0) => priority | 0),
-    "priority-as-float": priorityAs((priority = 0) => Math.fround(priority)),
     "subtask-inherits-priority": {
       insert(task) {
         return sound.insert.call(this, {
@@ -150,6 +145,13 @@ export const queue: Table<List> = {
         const claimed = sound.claim.call(this);
         return this.next() ?? claimed;
       },
+    },
+  },
+  "priorities-are-exact": {
+    "priority-in-32-bits": priorityAs((priority = 0) => priority | 0),
+    "priority-as-float": priorityAs((priority = 0) => Math.fround(priority)),
+    "priority-and-id-in-one-double": {
+      compare: (a, b) => a.priority * 2 ** 32 + a.id - (b.priority * 2 ** 32 + b.id),
     },
   },
 };
