@@ -12,7 +12,7 @@ const command = new Command("npm run prove:faulty --")
   .option("--from <n>", "the first seed", Number, 1)
   .option("--sizes", "shrink the counterexamples, which takes most of the time, and give their sizes")
   .option("--generated", "only the kinds that published schedulers have had, and no fixed lists of cases")
-  .option("--no-fall-back", "do not check the whole profile after a miss")
+  .option("--no-fall-back", "do not try other requirements' cases after a miss")
   .option("--verbose", "list the caught faults too")
   .parse();
 const options = command.opts<{
@@ -37,7 +37,7 @@ if (options.generated) {
 
 const sizes: number[] = [];
 let escaped = 0;
-let whole = 0;
+let borrowed = 0;
 
 async function measure(fault: Fault): Promise<void> {
   const started = performance.now();
@@ -47,10 +47,13 @@ async function measure(fault: Fault): Promise<void> {
   }
   const rows = hunts.flatMap(({ row }) => row ?? []);
   const misses = hunts.filter(({ row }) => !row);
-  const indirect = hunts.filter((each) => each.row && each.whole).length;
+  const finders = rows
+    .map(({ counterexample }) => counterexample?.foundBy)
+    .filter((id) => id !== fault.blame);
+  const indirect = finders.length;
   const own = rows.map(({ counterexample }) => counterexample?.size ?? 0);
   sizes.push(...own);
-  whole += indirect;
+  borrowed += indirect;
   if (misses.length > 0) escaped++;
   if (misses.length + indirect === 0 && !options.verbose) return;
 
@@ -59,7 +62,7 @@ async function measure(fault: Fault): Promise<void> {
     `${Math.round((performance.now() - started) / hunts.length)} ms`,
     rows.length > 0 && `by case ${max(rows.map(({ cases }) => cases))}`,
     rows.length > 0 && options.sizes && `size ${median(own)}`,
-    indirect > 0 && `${indirect} by other requirements' cases`,
+    indirect > 0 && `${indirect} by the cases of ${[...new Set(finders)].join(" ")}`,
     misses.length > 0 && `MISSED on seed ${misses.map(({ seed }) => seed).join(" ")}`,
     instead.length > 0 && `blamed on ${instead.join(" ")}`,
   ];
@@ -71,7 +74,7 @@ for (const fault of faults) await measure(fault);
 console.log(
   `${faults.length - escaped} of ${faults.length} faults were caught on each of ${options.seeds} seeds`,
 );
-console.log(`${whole} of ${sizes.length} catches took the cases of another requirement`);
+console.log(`${borrowed} of ${sizes.length} catches took the cases of another requirement`);
 if (options.sizes && sizes.length > 0) {
   const small = Math.round((100 * sizes.filter((size) => size <= 4).length) / sizes.length);
   console.log(`counterexamples: median size ${median(sizes)}, ${small}% of size 4 or less`);

@@ -11,32 +11,49 @@ const MAIN = fileURLToPath(new URL(BUILT, import.meta.url));
 const SHORT_TIMEOUT = 200;
 
 export interface Hunt {
-  /** The row of the requirement that the fault should be blamed on. */
+  /** The row of the requirement that the fault should be blamed on, if it failed. */
   row?: RequirementResult;
   /** The other requirements that failed. */
   others: string[];
-  /** Whether it took the whole profile, since that requirement's own cases did not show the fault. */
-  whole: boolean;
 }
 
+/** The requirements whose cases have shown another's fault, the latest first. */
+let finders: string[] = [];
+
 /**
- * Checks a fault with the cases of its own requirement, which are the same under `only` as in a whole check.
- * If they miss it, as they may under a short time-out on a busy machine, the default check of its profile decides.
+ * Gives the verdict of the default check on one requirement, without running more of it than it must:
+ * a requirement's cases are the same under `only`. Its own come first. If they do not break it, as may
+ * also happen under a short time-out on a busy machine, the rest of the profile's are tried in turn.
  */
 export async function hunt(fault: Fault, seed: number, fallBack = true): Promise<Hunt> {
-  async function attempt(only: string, timeout?: number): Promise<Hunt> {
+  const { blame } = fault;
+  async function rows(only: string[], timeout?: number): Promise<RequirementResult[]> {
     const subject = fault.stdio ? [process.execPath, MAIN, fault.name] : fault.implementation();
-    const { requirements } = await check(subject, { seed, only: [only], timeout });
-    const failed = requirements.filter(({ status }) => status === "failed");
-    const row = failed.find(({ id }) => id === fault.blame);
-    return {
-      row,
-      others: failed.flatMap(({ id }) => (id === fault.blame ? [] : id)),
-      whole: only !== fault.blame,
-    };
+    return (await check(subject, { seed, only, timeout })).requirements;
   }
-  const quick = await attempt(fault.blame, fault.hangs && SHORT_TIMEOUT);
-  return quick.row || !fallBack ? quick : attempt(fault.blame.replace(/\..*/, ""));
+  async function attempt(only: string[], timeout?: number): Promise<Hunt> {
+    const failed = (await rows(only, timeout)).filter(({ status }) => status === "failed");
+    const others = failed.map(({ id }) => id).filter((id) => id !== blame);
+    return { row: failed.find(({ id }) => id === blame), others };
+  }
+
+  let own = await attempt([blame], fault.hangs && SHORT_TIMEOUT);
+  if (own.row || !fallBack) return own;
+  if (fault.hangs) own = await attempt([blame]);
+  if (own.row) return own;
+
+  const profile = blame.slice(0, blame.indexOf("."));
+  for (const other of new Set([...finders, ...REQUIREMENTS.map(({ id }) => id)])) {
+    if (other === blame || !other.startsWith(`${profile}.`)) continue;
+    const seen = await rows([other]);
+    own.others.push(...seen.filter(({ status }) => status === "failed").map(({ id }) => id));
+    if (!seen.some(({ id, note }) => id === blame || note?.includes(blame))) continue;
+    const both = await attempt([blame, other]);
+    if (!both.row) continue;
+    finders = [other, ...finders];
+    return both;
+  }
+  return own;
 }
 
 /** For the rest of this process, a failure is reported as it was found. Shrinking changes no verdict. */

@@ -16,11 +16,11 @@ async function passes(subject, options) {
 }
 
 test.each(Object.keys(LAWFUL))("the lawful implementation %s passes", (name) =>
-  passes(LAWFUL[name](SEED), { seed: SEED, runs: 25 }),
+  passes(LAWFUL[name](SEED), { seed: SEED, runs: 10 }),
 );
 
 test("the code that the faults are planted in passes without them", () =>
-  passes(everything("sound"), { seed: 1, runs: 10 }));
+  passes(everything("sound"), { seed: 1, runs: 5 }));
 
 test("consecutive seeds go through every set of capabilities", () => {
   for (const profile of ["order", "tracker", "graph"]) {

@@ -41,7 +41,11 @@ export function sorter(seed: number, stable: boolean): Patch<Sorter> {
     arrange(nodes) {
       const order = Sorter.prototype.arrange.call(this, nodes);
       if (Array.isArray(order)) return order as never;
-      const lenient = Object.assign(new Sorter(), { duplicate: () => false, unknown: () => false });
+      const lenient = Object.assign(new Sorter(), {
+        duplicate: () => false,
+        unknown: () => false,
+        cycle: this.cycle,
+      });
       const truths = [order, lenient.arrange(nodes), this.unknown(nodes) && this.refusal("unknown")];
       const refusals = truths.filter((truth): truth is Refusal => !!truth && !Array.isArray(truth));
       return reworded(pick(refusals, seed, nodes), nodes, seed);

@@ -34,6 +34,9 @@ const RULES: Rule[] = [
       (/^(Call|New)Expression$/.test(path.type) &&
         /^(super|new (Type|Range|Storage)?Error)\(/.test(text(path))) ||
       (path.type === "ObjectProperty" && /^(part|whole):/.test(text(path))) ||
+      (path.key === 1 &&
+        path.parentPath?.type === "NewExpression" &&
+        text(path.parentPath).startsWith("new TaskRefusedError")) ||
       (path.type === "TemplateLiteral" && text(path).startsWith("`error: ")),
   },
   {
@@ -53,6 +56,11 @@ const RULES: Rule[] = [
         path.type !== "IfStatement") ||
       (path.type === "ClassMethod" && nameOf(path) === "skipped"),
     conditions: /^signal\.aborted$|onFailure === "stop"/,
+  },
+  {
+    why: "the handling of a file that is damaged, foreign, locked or read-only, which no request can bring about",
+    names: ["PROBLEMS", "REASONS", "DAMAGE", "storageError", "checkPath", "restoreWriting", "verify"],
+    matches: (path) => path.type === "CatchClause" && /storageError|StorageError/.test(text(path)),
   },
   {
     why: "the copying of values that JSON does not have",

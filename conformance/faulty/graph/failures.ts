@@ -35,12 +35,6 @@ export const failures: Table<Runner> = {
         },
       };
     },
-    "failure-is-thrown": {
-      result() {
-        if (!this.ok) throw new Error("a step failed");
-        return sound.result.call(this);
-      },
-    },
     "missing-path-at-the-end-hangs": {
       hangs: true,
       miss(step) {
@@ -135,6 +129,12 @@ export const failures: Table<Runner> = {
       fail(step) {
         lateError ||= !this.ok;
         sound.fail.call(this, step);
+      },
+    },
+    "failure-is-thrown": {
+      result() {
+        if (!this.ok) throw new Error("a step failed");
+        return sound.result.call(this);
       },
     },
   },

@@ -74,6 +74,7 @@ export const references: Table<Runner> = {
       },
     },
     "only-direct-dependencies-named": {
+      hangs: true,
       source(name, step) {
         return name === "input" || step.node.depends_on.includes(name)
           ? sound.source.call(this, name, step)
@@ -85,20 +86,6 @@ export const references: Table<Runner> = {
         const owner = this.steps.find(({ node }) => node.id === name);
         const freed = owner?.dependents.every((dependent) => this.statusOf(dependent));
         return freed ? undefined : sound.source.call(this, name, step);
-      },
-    },
-    "input-matches-by-prefix": {
-      source(name, step) {
-        return sound.source.call(this, name.startsWith("input") ? "input" : name, step);
-      },
-    },
-    "step-matches-by-prefix": {
-      source(name, step) {
-        return sound.source.call(
-          this,
-          [...this.results.keys()].find((id) => name !== "input" && name.startsWith(id)) ?? name,
-          step,
-        );
       },
     },
     "path-of-one-part": { partsOf: (reference) => sound.partsOf(reference).slice(0, 2) },
@@ -118,7 +105,6 @@ export const references: Table<Runner> = {
     "own-key-constructor-is-barred": {
       member: (value, part) => (part in {} ? undefined : sound.member(value, part)),
     },
-    "null-literal-is-missing": literals((value) => value ?? undefined),
   },
   "missing-path-fails": {
     "missing-path-is-null": alsoFinds(() => null),
@@ -177,5 +163,22 @@ export const references: Table<Runner> = {
       typeof value === "string" ? (runner.source(value, step) ?? value) : value,
     ),
     "literals-are-parsed": literals(parsed),
+    "null-literal-is-missing": literals((value) => value ?? undefined),
+  },
+  "ids-are-exact": {
+    "input-matches-by-prefix": {
+      source(name, step) {
+        return sound.source.call(this, name.startsWith("input") ? "input" : name, step);
+      },
+    },
+    "step-matches-by-prefix": {
+      source(name, step) {
+        return sound.source.call(
+          this,
+          [...this.results.keys()].find((id) => name !== "input" && name.startsWith(id)) ?? name,
+          step,
+        );
+      },
+    },
   },
 };

@@ -39,6 +39,18 @@ export const execution: Table<Planner> = {
         return (await sound.invoke.call(this, step, callTool)) || sound.invoke.call(this, step, callTool);
       },
     },
+  },
+  "equal-calls-all-run": {
+    "equal-calls-are-cached": () => {
+      const cache = new Map<string, Promise<string>>();
+      return {
+        invoke(step, callTool) {
+          const key = JSON.stringify([step.node.tool, this.argumentsOf(step)]);
+          cache.set(key, cache.get(key) ?? sound.invoke.call(this, step, callTool));
+          return cache.get(key) as Promise<string>;
+        },
+      };
+    },
     "tool-name-in-lower-case": {
       invoke(step, callTool) {
         return callTool(step.node.tool.toLowerCase(), this.argumentsOf(step));
@@ -54,18 +66,6 @@ export const execution: Table<Planner> = {
           const output = await sound.invoke.call(this, step, callTool);
           if (this.failed(output)) broken.add(step.node.tool);
           return output;
-        },
-      };
-    },
-  },
-  "equal-calls-all-run": {
-    "equal-calls-are-cached": () => {
-      const cache = new Map<string, Promise<string>>();
-      return {
-        invoke(step, callTool) {
-          const key = JSON.stringify([step.node.tool, this.argumentsOf(step)]);
-          cache.set(key, cache.get(key) ?? sound.invoke.call(this, step, callTool));
-          return cache.get(key) as Promise<string>;
         },
       };
     },

@@ -39,13 +39,6 @@ const outputsOfEarlierPlans = new Map<string, Json>();
 
 export const references: Table<Planner> = {
   "references-replaced": {
-    "reference-matches-by-prefix": {
-      shipped: true,
-      named(text, step) {
-        const exact = sound.named.call(this, text, step);
-        return exact && [...this.results.keys()].find((id) => text.startsWith(`$${id}`));
-      },
-    },
     "only-first-reference": {
       shipped: true,
       argumentsOf(step) {
@@ -64,10 +57,6 @@ export const references: Table<Planner> = {
       const readers = new Map<string, Step>();
       return namesOnly((id, step) => readers.set(id, readers.get(id) ?? step).get(id) === step);
     },
-    "reference-must-be-a-word": namesOnly((id) => /^\w+$/.test(id)),
-    "reference-must-not-be-a-price": namesOnly((id) => !/^\d/.test(id)),
-    "reference-splits-at-dot": namesOnly((id) => !id.includes(".")),
-    "reference-loses-every-dollar": namesOnly((id) => !id.startsWith("$")),
     "output-cached-across-plans": {
       substitute(value, step) {
         if (typeof value !== "string" || this.named(value, step) === undefined) return value;
@@ -182,5 +171,18 @@ export const references: Table<Planner> = {
         return Object.fromEntries(entries.map(([name, value]) => [`${this.substitute(name, step)}`, value]));
       },
     },
+  },
+  "ids-are-exact": {
+    "reference-matches-by-prefix": {
+      shipped: true,
+      named(text, step) {
+        const exact = sound.named.call(this, text, step);
+        return exact && [...this.results.keys()].find((id) => text.startsWith(`$${id}`));
+      },
+    },
+    "reference-must-be-a-word": namesOnly((id) => /^\w+$/.test(id)),
+    "reference-must-not-be-a-price": namesOnly((id) => !/^\d/.test(id)),
+    "reference-splits-at-dot": namesOnly((id) => !id.includes(".")),
+    "reference-loses-every-dollar": namesOnly((id) => !id.startsWith("$")),
   },
 };

@@ -126,21 +126,6 @@ export const calls: Table<List> = {
         return refusal;
       },
     },
-    "refused-add-leaves-reverse-edges": () => {
-      let left: Row[] = [];
-      return {
-        refusal(task) {
-          const refusal = sound.refusal.call(this, task);
-          if (refusal) left = this.rowsOf(task.depends_on);
-          return refusal;
-        },
-        insert(task) {
-          const row = sound.insert.call(this, task);
-          for (const on of left.splice(0)) on.waiters.push(row);
-          return row;
-        },
-      };
-    },
     "used-up-id-is-known": {
       refusal(task) {
         const depends_on = task.depends_on.filter((id) => id < 1 || id >= this.nextId);
@@ -236,6 +221,23 @@ export const calls: Table<List> = {
           sound.append.call(this, row, on);
         },
         onlyFails: (row) => row.status === "BLOCKED" && !linked.has(row),
+      };
+    },
+  },
+  "pending-count": {
+    "refused-add-leaves-reverse-edges": () => {
+      let left: Row[] = [];
+      return {
+        refusal(task) {
+          const refusal = sound.refusal.call(this, task);
+          if (refusal) left = this.rowsOf(task.depends_on);
+          return refusal;
+        },
+        insert(task) {
+          const row = sound.insert.call(this, task);
+          for (const on of left.splice(0)) on.waiters.push(row);
+          return row;
+        },
       };
     },
   },
