@@ -22,6 +22,8 @@ export interface MeasureOptions {
   seed: number;
   /** No trial is given up on sooner than this many milliseconds. */
   patience: number;
+  /** The most trials at one size. */
+  repeats?: number;
   progress(text: string): void;
 }
 
@@ -96,7 +98,7 @@ export async function measure(
   entrants: Entrant[],
   options: MeasureOptions,
 ): Promise<Series[]> {
-  const { seed, patience, progress } = options;
+  const { seed, patience, progress, repeats = REPEATS } = options;
   const small = workload.make(workload.sizes?.([WARM_UP_SIZE]).at(-1) ?? WARM_UP_SIZE, seed);
   const climbs = entrants
     .filter(({ subject }) => subject.supports(small.action.kind))
@@ -110,7 +112,7 @@ export async function measure(
     progress(`${workload.name}, ${size.toLocaleString("en")} tasks`);
     const built = workload.make(size, seed);
     // The subjects take turns, so that a slow spell of the machine falls on all of them.
-    for (let repeat = 0; repeat < REPEATS; repeat++) {
+    for (let repeat = 0; repeat < repeats; repeat++) {
       for (const climb of climbs) await climb.repeat(built, sizes[index + 1]);
     }
     for (const climb of climbs) {

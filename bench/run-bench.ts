@@ -14,6 +14,7 @@ export interface BenchOptions extends LineUpOptions {
   seed: number;
   /** In seconds, for the whole run. */
   budget: number;
+  repeats?: number;
 }
 
 export interface Observer {
@@ -58,6 +59,7 @@ export async function runBench(options: BenchOptions, observer: Observer): Promi
       const series = await measure(workload, entrants, {
         sizes,
         seed,
+        repeats: options.repeats,
         patience: PATIENCE_MS,
         progress: observer.progress,
       });

@@ -17,7 +17,8 @@ export type ListName = keyof typeof LISTS;
 export type Order = { task: "warm up" | "trial"; built?: Case };
 export type Reply = Trial | { wrong: string };
 
-const WARM_UP_MS = 80;
+/** In microseconds of CPU time, so that a busy machine does not cut the warm-up short. */
+const WARM_UP = 120_000;
 /** Below this size a list is lost among the other changes to the heap. */
 const LEAST_WEIGHED = 30_000;
 
@@ -35,11 +36,11 @@ function heldBytes(): number {
 }
 
 function warmUp(Class: new () => List): Trial {
-  const end = performance.now() + WARM_UP_MS;
+  const start = process.cpuUsage();
   for (;;) {
     alive.warm = new Class();
     const time = timeList(alive.warm, current);
-    if (performance.now() >= end) return { time };
+    if (process.cpuUsage(start).user >= WARM_UP) return { time };
   }
 }
 

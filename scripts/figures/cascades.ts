@@ -1,11 +1,14 @@
 import { duration } from "../../bench/report/figures.js";
-import { runBench } from "./run-bench.js";
+import { WORKLOADS } from "../../bench/workloads/workloads.js";
+import { benchAndDraw } from "./run-bench.js";
 import { against, table } from "./table.js";
 
 const SHAPES = ["chain", "star", "layered"];
 
 export async function measure(write: boolean): Promise<string> {
-  const results = runBench(`--only ${SHAPES} --sizes 1e3,1e4,1e5,1e6 --budget 2000`, write ? SHAPES : []);
+  const workloads = WORKLOADS.filter(({ name }) => SHAPES.includes(name));
+  const options = { workloads, sizes: [1e3, 1e4, 1e5, 1e6], budget: 1e6, repeats: 3 };
+  const results = await benchAndDraw(options, write ? SHAPES : []);
   const time = (subject: string, shape: string): number => {
     const { series = [] } = results.workloads.find(({ name }) => name === shape) ?? {};
     const point = series.find((one) => one.subject === subject)?.points.find(({ size }) => size === 1e6);

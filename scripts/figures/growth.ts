@@ -1,10 +1,15 @@
+import { SIZES } from "../../bench/names.js";
 import { complexity, count, figure } from "../../bench/report/figures.js";
 import type { Series } from "../../bench/results.js";
-import { runBench } from "./run-bench.js";
+import { WORKLOADS } from "../../bench/workloads/workloads.js";
+import { benchAndDraw } from "./run-bench.js";
 import { table } from "./table.js";
 
 export async function measure(write: boolean): Promise<string> {
-  const { subjects, workloads } = runBench("--budget 240", write ? ["local", "shared"] : []);
+  const { subjects, workloads } = await benchAndDraw(
+    { workloads: WORKLOADS, sizes: SIZES, budget: 120 },
+    write ? ["local", "shared"] : [],
+  );
   const growth = (series?: Series): string => {
     if (!series) return "";
     const exponent =

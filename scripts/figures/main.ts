@@ -3,6 +3,7 @@
 
 import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
+import { loadavg } from "node:os";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { packageFile } from "../../bench/package-file.js";
@@ -49,7 +50,10 @@ if (names.length > 1) {
   if (values.write) {
     const { cpu, cores, system, node } = describeMachine();
     replace(name, table);
-    replace("machine", `Measured on ${cpu}, ${cores} cores, ${system}, Node ${node}.`);
+    replace(
+      "machine",
+      `Measured on ${cpu}, ${cores} cores, ${system}, Node ${node}, at a load average of ${loadavg()[1]?.toFixed(1)}.`,
+    );
   }
 }
 

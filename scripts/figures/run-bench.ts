@@ -1,17 +1,24 @@
-import { execFileSync } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
+import { BASELINE_NAMES } from "../../bench/names.js";
 import { packageFile } from "../../bench/package-file.js";
 import { chart } from "../../bench/report/chart.js";
+import { workloadText } from "../../bench/report/table.js";
 import type { Results } from "../../bench/results.js";
+import { type BenchOptions, runBench } from "../../bench/run-bench.js";
 
-/** Runs `dagcheck bench`, and draws the workloads named into docs/charts/. */
-export function runBench(options: string, charts: string[]): Results {
-  const args = [packageFile("dist/cli/main.js"), "bench", "--json", "-", ...options.split(" ")];
-  const json = execFileSync(process.execPath, args, {
-    encoding: "utf8",
-    stdio: ["ignore", "pipe", "inherit"],
-  });
-  const results: Results = JSON.parse(json);
+/** Runs the benchmark on the reference and every baseline, and draws the workloads named into docs/charts/. */
+export async function benchAndDraw(
+  options: Pick<BenchOptions, "workloads" | "sizes" | "budget" | "repeats">,
+  charts: string[],
+): Promise<Results> {
+  const results = await runBench(
+    { ...options, command: [], baselines: BASELINE_NAMES, seed: 1 },
+    {
+      started() {},
+      progress() {},
+      measured: (workload, soFar) => process.stderr.write(workloadText(workload, soFar)),
+    },
+  );
   for (const workload of results.workloads.filter(({ name }) => charts.includes(name))) {
     mkdirSync(packageFile("docs/charts"), { recursive: true });
     writeFileSync(packageFile(`docs/charts/${workload.name}.svg`), chart(workload, results));

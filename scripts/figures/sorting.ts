@@ -31,14 +31,8 @@ const SORTERS: Record<string, Runner> = {
 export async function measure(): Promise<string> {
   const rows = [["", ...Object.keys(SORTERS)]];
   for (const shape of SHAPES) {
-    const nodes = nodesOf(shape, 100_000);
-    for (const [label, input] of [
-      [shape, nodes],
-      [`${shape}, reversed`, nodes.toReversed()],
-    ] as const) {
-      const times = await race(Object.values(SORTERS), input);
-      rows.push([label, ...times.map((time) => (Number.isNaN(time) ? "stack overflow" : duration(time)))]);
-    }
+    const times = await race(Object.values(SORTERS), nodesOf(shape, 100_000));
+    rows.push([shape, ...times.map((time) => (Number.isNaN(time) ? "stack overflow" : duration(time)))]);
   }
   return table(rows);
 }
