@@ -7,7 +7,7 @@ import { table } from "./table.js";
 
 export async function measure(write: boolean): Promise<string> {
   const { subjects, workloads } = await benchAndDraw(
-    { workloads: WORKLOADS, sizes: SIZES, budget: 120 },
+    { workloads: WORKLOADS, sizes: SIZES, budget: 90 },
     write ? ["local", "shared"] : [],
   );
   const growth = (series?: Series): string => {

@@ -18,7 +18,7 @@ export function nodesOf(shape: string, size: number): Node[] {
 export type Runner = (nodes: Node[]) => () => string[] | Promise<string[]>;
 
 /** A runner whose first turn takes more nanoseconds than this gets no other. */
-const SLOW = 5e9;
+const SLOW = 2e9;
 
 /**
  * Each runner's median nanoseconds over five turns, after one to warm up, or NaN if it overflows the stack.

@@ -1,3 +1,4 @@
+import { expectOptions } from "./arguments.js";
 import { countLost } from "./search.js";
 import { failedByCascade } from "./settle.js";
 import type { Store } from "./store.js";
@@ -21,6 +22,7 @@ function estimateTokens(text: string): number {
 
 /** As many rows as the budget allows, the most useful first. */
 export function renderCompactView(store: Store, options: CompactViewOptions): string {
+  expectOptions(options, ["budget", "countTokens"]);
   const { budget = Number.POSITIVE_INFINITY, countTokens = estimateTokens } = options;
   if (typeof budget !== "number" || Number.isNaN(budget)) {
     throw new TypeError("the budget must be a number of tokens");

@@ -1,4 +1,5 @@
-import { STORE, TodoList, type TodoListOptions } from "./todo-list.js";
+import { expectOptions } from "./arguments.js";
+import { STORE, strictIn, TodoList, type TodoListOptions } from "./todo-list.js";
 
 export interface OpenTodoListOptions extends TodoListOptions {
   /** How long a call waits for another process's transaction, in milliseconds. Default: 30,000. */
@@ -10,7 +11,9 @@ export interface OpenTodoListOptions extends TodoListOptions {
  * transaction, committed before it returns, and several processes may share the file.
  */
 export async function openTodoList(file: string, options: OpenTodoListOptions = {}): Promise<TodoList> {
-  const { strict, busyTimeout = 30_000 } = options;
+  expectOptions(options, ["strict", "busyTimeout"]);
+  const strict = strictIn(options);
+  const { busyTimeout = 30_000 } = options;
   if (typeof file !== "string" || file === "" || file.includes("\0")) {
     throw new TypeError("a stored list needs the path of a file");
   }

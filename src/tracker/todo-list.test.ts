@@ -25,11 +25,11 @@ describe.each([
 
   describe("keeps the basic rules", () => {
     test("the first task is number 1 and is ready", async () => {
-      const task = (await list([])).addTask("fetch");
+      const task = (await list([])).addTask("fetch", null);
       expect(task).toStrictEqual({ id: 1, description: "fetch", status: READY, dependsOn: [] });
     });
 
-    test.each([99, 0, -1, 1.5, "1", Number.NaN])("there is no task %j", async (id) => {
+    test.each([99, 0, -1, 1.5, Number.NaN])("there is no task %j", async (id) => {
       expect((await list([[], []])).getTask(id)).toBeUndefined();
     });
 
@@ -114,10 +114,19 @@ describe.each([
   describe("protects itself", () => {
     test.each([
       [(todo) => todo.addTask("x", [1, 7]), "the dependency 7 is not the id of a task"],
-      [(todo) => todo.addTask("x", ["1"]), "the dependency '1' is not the id of a task"],
-      [(todo) => todo.addTask("x", Array(1)), "the dependency undefined is not the id of a task"],
+      [(todo) => todo.addTask("x", ["1"]), "an id must be a number, not '1'"],
+      [(todo) => todo.addTask("x", Array(1)), "an id must be a number, not undefined"],
       [(todo) => todo.addTask("x", [], { parent: 0 }), "the parent 0 is not the id of a task"],
       [(todo) => todo.addTask("x", [2], { parent: 1 }), "wait for itself: 1 → the subtask → 2 → 1"],
+      [(todo) => todo.changeTaskStatus(todo.getTask(1), "FAILED"), "an id must be a number"],
+      [(todo) => todo.addTask("x", [], { parentId: 1 }), 'unknown option "parentId"'],
+      [(todo) => todo.renderCompact({ maxTokens: 100 }), 'unknown option "maxTokens"'],
+      [
+        (todo) => todo.renderCompact(100),
+        "options must be an object, as in { budget, countTokens }, not 100",
+      ],
+      [() => new TodoList({ strikt: true }), 'unknown option "strikt"'],
+      [() => new TodoList({ strict: "false" }), "strict must be true or false"],
       [(todo) => todo.addTask(5), "a description must be a string, not 5"],
       [(todo) => todo.addTask("x", 1), "dependencies must be an array of ids, not 1"],
       [(todo) => todo.addTask("x", [], { priority: 0.5 }), "a priority must be a safe integer, not 0.5"],

@@ -1,4 +1,5 @@
 import { inspect } from "node:util";
+import { expectOptions, invalid } from "./arguments.js";
 import { ArrayStore } from "./arrays/array-store.js";
 import { type CompactViewOptions, renderCompactView } from "./compact-view.js";
 import { TaskRefusedError } from "./errors.js";
@@ -23,24 +24,28 @@ export interface AddTaskOptions {
 /** The key of the option that gives a list its store. It is not exported from the package. */
 export const STORE = Symbol("store");
 
+const ADD_OPTIONS = ["priority", "parent"];
+
 /** A list of tasks that depend on each other. It settles before each call returns: see spec/tracker.md. */
 export class TodoList {
   readonly #store: Store;
   readonly #strict: boolean;
 
   constructor(options: TodoListOptions = {}) {
+    expectOptions(options, ["strict"]);
     this.#store = (options as { [STORE]?: Store })[STORE] ?? new ArrayStore();
-    this.#strict = options.strict ?? false;
+    this.#strict = strictIn(options);
   }
 
   /** Throws a `TaskRefusedError` for an unknown dependency or a parent that cannot take the task. */
-  addTask(description: string, dependsOn: readonly number[] = [], options: AddTaskOptions = {}): Task {
+  addTask(description: string, dependsOn?: readonly number[] | null, options: AddTaskOptions = {}): Task {
+    expectOptions(options, ADD_OPTIONS);
     const priority = options.priority ?? 0;
     const parent = options.parent ?? undefined;
     if (typeof description !== "string") throw invalid("a description must be a string", description);
-    if (!Array.isArray(dependsOn)) throw invalid("dependencies must be an array of ids", dependsOn);
+    if (!Array.isArray(dependsOn ?? [])) throw invalid("dependencies must be an array of ids", dependsOn);
     if (!Number.isSafeInteger(priority)) throw invalid("a priority must be a safe integer", priority);
-    const dependencies = distinct(dependsOn);
+    const dependencies = distinct(dependsOn ?? []);
 
     const store = this.#store;
     return store.write(() => {
@@ -146,6 +151,7 @@ export class TodoList {
   }
 
   #has(id: number): boolean {
+    if (typeof id !== "number") throw invalid("an id must be a number", id);
     return Number.isInteger(id) && id >= 1 && id <= this.#store.size();
   }
 
@@ -162,13 +168,14 @@ export class TodoList {
   }
 }
 
+export function strictIn({ strict = false }: TodoListOptions): boolean {
+  if (typeof strict !== "boolean") throw invalid("strict must be true or false", strict);
+  return strict;
+}
+
 function distinct(ids: readonly number[]): readonly number[] {
   // A Set costs more than the rest of `addTask`, and most lists of dependencies are short and have no repeat.
   return ids.length <= 16 && ids.every((id, index) => ids.indexOf(id) === index) ? ids : [...new Set(ids)];
-}
-
-function invalid(rule: string, value: unknown): TypeError {
-  return new TypeError(`${rule}, not ${inspect(value)}`);
 }
 
 function unknown(role: string, id: unknown): TaskRefusedError {

@@ -93,6 +93,7 @@ test("a path that cannot be a list is named in the error", async () => {
   await expect(openTodoList(join(folder, "missing/a.db"))).rejects.toThrow(
     /a\.db .*its folder does not exist/,
   );
+  await expect(openTodoList(join(folder, "a.db"), { timeout: 1 })).rejects.toThrow("unknown option");
   await expect(openTodoList("")).rejects.toThrow("needs the path of a file");
   await expect(openTodoList(join(folder, "a.db"), { busyTimeout: -1 })).rejects.toThrow(
     "busyTimeout must be",

@@ -1,0 +1,14 @@
+import { inspect } from "node:util";
+import { checkOptionNames } from "../graph/options.js";
+
+export function invalid(rule: string, value: unknown): TypeError {
+  return new TypeError(`${rule}, not ${inspect(value)}`);
+}
+
+/** A misspelt option would otherwise be ignored: a budget overrun, or a parent lost, unseen. */
+export function expectOptions(options: unknown, known: readonly string[]): void {
+  if (typeof options !== "object" || options === null) {
+    throw invalid(`options must be an object, as in { ${known.join(", ")} }`, options);
+  }
+  checkOptionNames(options, known);
+}
