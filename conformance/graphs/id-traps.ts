@@ -1,5 +1,6 @@
 import type { Node } from "../protocol/messages.js";
 import { ID_FAMILIES } from "./awkward.js";
+import { chain, named } from "./shapes.js";
 
 const GLUES = ["", "-", "_", ",", ":", "|", "/", " ", ".", "->", "\0"];
 
@@ -19,6 +20,17 @@ function* gluedEdges(): Generator<Node[]> {
   }
 }
 
+/** Each family whole: with no edges, and as a chain that runs either way and is listed either way. */
+function* families(allowed: (id: string) => boolean): Generator<Node[]> {
+  for (const family of ID_FAMILIES.map((ids) => ids.filter(allowed))) {
+    yield family.map((id) => ({ id, depends_on: [] }));
+    for (const ids of [family, family.toReversed()]) {
+      const nodes = named(chain(ids.length), (position) => ids[position] as string);
+      yield* [nodes, nodes.toReversed()];
+    }
+  }
+}
+
 /** Each awkward id as the one that is missing, beside all that it could be mistaken for, and as a duplicate. */
 function* invalidOnes(allowed: (id: string) => boolean): Generator<Node[]> {
   for (const family of ID_FAMILIES.map((ids) => ids.filter(allowed))) {
@@ -33,6 +45,8 @@ function* invalidOnes(allowed: (id: string) => boolean): Generator<Node[]> {
 
 /** Small graphs that only ids taken exactly get right, and that chance would seldom make. */
 export function idTraps(allowed: (id: string) => boolean, validates: boolean): Node[][] {
-  const valid = [...gluedEdges()].filter((nodes) => nodes.every(({ id }) => allowed(id)));
+  const valid = [...families(allowed), ...gluedEdges()].filter((nodes) =>
+    nodes.every(({ id }) => allowed(id)),
+  );
   return validates ? [...valid, ...invalidOnes(allowed)] : valid;
 }

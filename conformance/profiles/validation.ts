@@ -167,14 +167,14 @@ export function validationRequirements<Case extends NodeCase, T extends NodeTrac
       listed: ({ claims }) => ({
         cases: idTraps(profile.allowsId, checksIds(claims)).map((nodes) => bare(nodes)),
       }),
-      share: 1.5,
+      share: 1.2,
       generate(dice, scope) {
         const { index, claims } = scope;
-        if (index >= 4 * ID_FAMILIES.length) {
+        if (index >= 3 * ID_FAMILIES.length) {
           const data = (dice.chance(0.6) ? valid : invalid)(dice, { ...scope, size: 5 });
           return respelt(data, (count) => awkwardIds(dice, count, profile.allowsId));
         }
-        // Each family whole, so that any two that are confused meet: in a chain either way, then all on all.
+        // Each family whole again, now with references: in a chain either way, then all on all.
         const family = (ID_FAMILIES[index % ID_FAMILIES.length] as string[]).filter(profile.allowsId);
         const round = Math.floor(index / ID_FAMILIES.length);
         const nodes =

@@ -1,7 +1,7 @@
 import { awkwardText, awkwardValue, KEYS } from "../../graphs/awkward.js";
 import type { Dice } from "../../graphs/dice.js";
 import { acyclicGraphs, subsets } from "../../graphs/exhaustive.js";
-import { range } from "../../graphs/shapes.js";
+import { chain, named, range } from "../../graphs/shapes.js";
 import { Structure } from "../../graphs/structure.js";
 import type { Claims } from "../../protocol/hello.js";
 import type { Json, Node } from "../../protocol/messages.js";
@@ -144,6 +144,26 @@ export function references(astray: number, least = 0): Feature {
     });
     return withoutOpenInputs(mapped(dice, data, claims));
   };
+}
+
+/** Each doubtful part of a path on each kind of value, as the output of one step and the input of the next. */
+export function* doubtfulPaths(): Generator<Script> {
+  const [source, reader] = bareScript(named(chain(2))).nodes as [ScriptedStep, ScriptedStep];
+  for (const output of [{ x: 1, 1: 2 }, [10, 11], '{"x":1}', "[10]", null, 5] as Json[]) {
+    for (const part of ["x", ...WRONG_PARTS]) {
+      const input_map = { x: spell({ source: source.id, path: [part] }) };
+      yield atPace(
+        {
+          input: {},
+          nodes: [
+            { ...source, reply: { output } },
+            { ...reader, input_map },
+          ],
+        },
+        "instant",
+      );
+    }
+  }
 }
 
 export const literals: Feature = (dice, data, claims) => {

@@ -14,6 +14,7 @@ import {
   atPace,
   awkwardOutputs,
   bareScript,
+  doubtfulPaths,
   type Feature,
   failures,
   limit,
@@ -266,7 +267,8 @@ const requirements: Requirement<Script, GraphTrace>[] = [
     sentence: "A step with a reference to a missing path fails without being started.",
     needs: ["refs"],
     kind: scheduledRun,
-    share: 5,
+    listed: () => ({ cases: doubtfulPaths() }),
+    share: 2.5,
     generate: (dice, scope) =>
       scripts(references(0.35), someLimit, mostlyInstant)(dice, { ...scope, size: Math.min(scope.size, 4) }),
     reached: some(({ missing }) => missing !== undefined),

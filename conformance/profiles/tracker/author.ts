@@ -113,7 +113,7 @@ export class Author implements Board {
     let best: { step: CallStep; moment: Moment; situations: string[]; rarity: number } | undefined;
     // Now and then the first proposal stands, so that common situations keep their share.
     for (
-      let left = this.dice.chance(0.2) || this.tasks.length > CHOOSY_UP_TO ? 1 : PROPOSALS;
+      let left = this.dice.chance(0.35) || this.tasks.length > CHOOSY_UP_TO ? 1 : PROPOSALS;
       left > 0;
       left--
     ) {

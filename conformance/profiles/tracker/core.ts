@@ -4,6 +4,7 @@ import { withRepeats } from "../../graphs/faults.js";
 import { LARGE_SHAPES } from "../../graphs/shapes.js";
 import { specimen } from "../../runner/requirement.js";
 import { about } from "../compare.js";
+import { crossings } from "./crossings.js";
 import { everyTransition } from "./exhaustive.js";
 import { eachAddition, histories, historyOn } from "./generators.js";
 import { asSeen, type Invariant, neverBackward, neverStuck, pendingCount } from "./invariants.js";
@@ -216,7 +217,7 @@ export const core: HistoryRequirement[] = [
     sentence:
       "Left to itself, a task stays blocked exactly as long as it has a prerequisite that has not succeeded.",
     kind,
-    share: 1.5,
+    listed: ({ claims }) => ({ cases: crossings(claims) }),
     generate: histories({ uses: ["retry", "edges"], moves: { succeed: 4 } }),
     reached: happens(
       (exchange) => changes(exchange) && exchange.after.some(({ depends_on }) => depends_on.length > 1),

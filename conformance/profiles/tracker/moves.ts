@@ -8,7 +8,7 @@ import { type Item, isTerminal } from "./list.js";
 /** How often each kind of move is proposed. */
 export const USUAL_MOVES = {
   add: 1,
-  start: 1.2,
+  start: 2,
   succeed: 2,
   fail: 2,
   force: 1.5,

@@ -1,0 +1,55 @@
+import { roll } from "../../graphs/dice.js";
+import type { Claims } from "../../protocol/hello.js";
+import type { Status } from "../../protocol/messages.js";
+import { Author } from "./author.js";
+import { type CallStep, type History, isSendableHistory } from "./history.js";
+
+const set = (task: string, status: Status): CallStep => ({ op: "change", task, status });
+const add = (name: string, on: string[], parent?: string): CallStep => ({ op: "add", name, on, parent });
+const link = (task: string, on: string): CallStep => ({ op: "link", task, on });
+
+// Task b depends on a, and c stands apart. One choice from each list makes a history.
+const FORCINGS = [[], [set("b", "READY_TO_EXECUTE")], [set("b", "IN_PROGRESS")]];
+const DEPENDENCY_STATES = [
+  [],
+  [set("a", "IN_PROGRESS")],
+  [set("a", "SUCCEEDED"), set("a", "SUCCEEDED")],
+  [set("a", "FAILED")],
+];
+const EXTENSIONS = [
+  [add("d", ["b"])],
+  [add("d", ["a", "c"]), set("a", "SUCCEEDED"), set("a", "SUCCEEDED")],
+  [link("b", "c")],
+  [set("c", "IN_PROGRESS"), link("b", "c"), link("c", "a")],
+  [set("c", "SUCCEEDED"), link("b", "c")],
+  [link("a", "c"), add("d", ["b"])],
+  [add("d", [], "b")],
+  [add("d", [], "b"), add("e", ["c"], "b")],
+  [set("c", "FAILED"), add("d", ["c"], "b")],
+  [add("d", [], "b"), link("b", "d")],
+];
+const ENDINGS = [
+  [set("c", "SUCCEEDED"), set("d", "SUCCEEDED")],
+  [set("a", "FAILED")],
+  [set("c", "FAILED"), set("d", "FAILED")],
+];
+
+/**
+ * Every state of a task with one dependency, crossed with every way of giving it more to wait for or to hold
+ * up, and then worked off. Chance seldom follows a rare state up with just the right call.
+ */
+export function* crossings(claims: Claims): Generator<History> {
+  const scripts = [FORCINGS, DEPENDENCY_STATES, EXTENSIONS, ENDINGS].reduce(
+    (starts, choices) => starts.flatMap((start) => choices.map((choice) => [...start, ...choice])),
+    [[add("a", []), add("b", ["a"]), add("c", [])]],
+  );
+  for (const [index, script] of scripts.entries()) {
+    if (!isSendableHistory({ steps: script, watch: "calls" }, claims)) continue;
+    yield roll(["crossing", index], (dice): History => {
+      const author = new Author(dice, claims);
+      for (const step of script) author.write(step);
+      author.finish(8, 0.1);
+      return { steps: author.steps, watch: "calls" };
+    });
+  }
+}
