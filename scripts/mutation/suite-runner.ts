@@ -16,6 +16,8 @@ const SEED = 1;
 const TIMEOUT = 2000;
 /** A requirement's first cases are the same whatever their number, so a lower one gives a lower bound. It also leaves out the fixed lists of cases. */
 const RUNS = Number(process.env.RUNS) || undefined;
+/** A regular expression for requirements to leave out. A survivor costs all that reach it, so this saves time too. */
+const SKIP = new RegExp(process.env.SKIP ?? "^$");
 /** Code that passes this many places in one case is in an endless loop. The dry run must do with a fifth. */
 const FUEL = { ordinary: 20_000_000, scale: 200_000_000 };
 /** Only a real process can be killed in the middle of a call, or race another. */
@@ -55,7 +57,9 @@ export class SuiteRunner {
     if (RUNS)
       for (const requirement of REQUIREMENTS) if (requirement.generate) requirement.listed = undefined;
     const costly = (id: string): number => Number(id.endsWith(".scale") || OVER_STDIO.includes(id));
-    return REQUIREMENTS.map(({ id }) => id).sort((a, b) => costly(a) - costly(b));
+    return REQUIREMENTS.map(({ id }) => id)
+      .filter((id) => !SKIP.test(id))
+      .sort((a, b) => costly(a) - costly(b));
   }
 
   /** Why the requirement failed, if it did. */

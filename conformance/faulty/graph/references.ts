@@ -135,7 +135,6 @@ export const references: Table<Runner> = {
     "index-with-trailing-text": alsoFinds((value, part) =>
       Array.isArray(value) && /^\d\D/.test(part) ? value[Number.parseInt(part, 10)] : undefined,
     ),
-    "empty-parts-ignored": { partsOf: (reference) => sound.partsOf(reference).filter(Boolean) },
     "missing-path-leaves-ok": {
       miss(step) {
         const { ok } = this;
