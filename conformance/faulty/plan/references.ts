@@ -151,6 +151,7 @@ export const references: Table<Planner> = {
         : value,
     ),
     "bare-id-is-a-reference": reads((text) => `$${text}`),
+    "any-first-character-is-a-dollar": reads((text) => `$${text.slice(1)}`),
     "reference-is-trimmed": reads((text) => text.trim()),
     "reference-before-newline": reads((text) => text.replace(/\n$/, "")),
     "reference-in-any-case": reads((text) => text.toLowerCase()),
