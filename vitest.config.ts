@@ -4,6 +4,8 @@ export default defineConfig({
   test: {
     include: ["{src,conformance,bench,cli,spec,examples,docs,scripts}/**/*.test.ts"],
     exclude: ["**/*.shared.test.ts", "**/node_modules/**"],
+    // Much of the time goes in waiting for child processes, so even two cores are worth two workers.
+    maxWorkers: "100%",
     // A guard against a hang. No test asserts how long it took.
     testTimeout: 180_000,
     hookTimeout: 180_000,

@@ -170,7 +170,7 @@ export const literals: Feature = (dice, data, claims) => {
   const literal = ({ depends_on }: ScriptedStep): Json => {
     const text = `$${dice.pick([...depends_on, "input"])}`;
     const nested = (): Json =>
-      dice.pick<Json>([[text], { x: text }, ` ${text}`, `see ${text}.x`, text.slice(1)]);
+      dice.pick<Json>([[text], { x: text }, ` ${text}`, `#${text.slice(1)}`, `see ${text}.x`, text.slice(1)]);
     return dice.pick([nested, () => awkwardValue(dice), () => awkwardText(dice)])();
   };
   const mapped = eachStep((_, step) => ({

@@ -181,7 +181,16 @@ export const literals: Feature = eachStep((dice, step, steps) =>
       `x $${id}`,
       `$${id} and $${id}`,
     ];
-    const unlike = [`$$${id}`, `\${${id}}`, `$${id.toUpperCase()}`, `$ ${id}`, `\\$${id}`, id];
+    const unlike = [
+      `#${id}`,
+      `@${id}`,
+      `$$${id}`,
+      `\${${id}}`,
+      `$${id.toUpperCase()}`,
+      `$ ${id}`,
+      `\\$${id}`,
+      id,
+    ];
     return dice.pick<() => Json>([
       () => dice.pick(near),
       () => dice.pick(unlike),

@@ -2,7 +2,8 @@ import { awkwardText } from "../../graphs/awkward.js";
 import { plainName, range } from "../../graphs/shapes.js";
 import { specimen } from "../../runner/requirement.js";
 import { about } from "../compare.js";
-import { eachAddition, histories } from "./generators.js";
+import { eachAddition, histories, OPTIONAL } from "./generators.js";
+import type { Step } from "./history.js";
 import { playedHistory as kind } from "./played-history.js";
 import { calls, changes, type HistoryRequirement, happens, moves } from "./reached.js";
 
@@ -19,11 +20,21 @@ export const capabilities: HistoryRequirement[] = [
     share: 0.5,
     large: ["fanIn"],
     generate(dice, scope) {
-      const data = histories({ uses: ["render"], moves: { render: 5 }, failing: true })(dice, scope);
-      const described = eachAddition(data, () => ({
+      // A table after every kind of call finds a cache that one of them forgets to clear.
+      const always = !scope.large && scope.index % 2 === 1;
+      const data = histories({
+        uses: always ? OPTIONAL : ["render"],
+        moves: { render: always ? 0 : 5, claim: 2 },
+        failing: true,
+      })(dice, scope);
+      const { steps } = eachAddition(data, () => ({
         description: dice.chance(0.4) ? awkwardText(dice) : undefined,
       }));
-      return { ...data, steps: [{ op: "render" }, ...described.steps, { op: "render" }] };
+      const render = { op: "render" } as const;
+      return {
+        ...data,
+        steps: [render, ...(always ? steps.flatMap((step) => [step, render]) : [...steps, render])],
+      };
     },
     reached: calls("render", ({ after }) => after.length > 1),
     judge: about("render"),
@@ -33,6 +44,20 @@ export const capabilities: HistoryRequirement[] = [
     sentence: "A retry blocks a failed task again, and is made only if it has no failed prerequisite.",
     needs: ["retry"],
     kind,
+    listed() {
+      const again = range(12).flatMap((): Step[] => [
+        { op: "change", task: "a", status: "FAILED" },
+        { op: "retry", task: "a" },
+      ]);
+      return {
+        cases: [
+          {
+            watch: "calls",
+            steps: [{ op: "add", name: "a", on: [] }, { op: "add", name: "b", on: ["a"] }, ...again],
+          },
+        ],
+      };
+    },
     share: 0.6,
     generate: histories({ uses: ["retry"], moves: { fail: 5, retry: 5, unknownId: 1.5 } }),
     reached: calls("retry", changes),

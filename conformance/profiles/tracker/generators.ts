@@ -9,7 +9,7 @@ import { Author } from "./author.js";
 import type { CallStep, History } from "./history.js";
 import { is, type Moves, USUAL_MOVES } from "./moves.js";
 
-const OPTIONAL: Capability[] = ["render", "retry", "causes", "edges", "queue", "subtasks"];
+export const OPTIONAL: Capability[] = ["render", "retry", "causes", "edges", "queue", "subtasks"];
 const LIMITS = { depth: 130, width: 270 };
 
 export interface Focus {
