@@ -48,6 +48,7 @@ for (const [name, subject] of Object.entries(LAWFUL)) {
     for (const alarm of alarms) console.log(`${name}, seed ${seed}: ${alarm.trimEnd()}`);
     if (alarms.length > 0) process.exitCode = 1;
     else passed++;
+    console.error(`${name}: ${passed} of ${index + 1} seeds so far`);
   }
   console.log(
     `${name} passed on ${passed} of ${values.seeds} seeds, ${cases.toLocaleString("en")} cases in all`,

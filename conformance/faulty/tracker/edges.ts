@@ -113,12 +113,6 @@ export const edges: Table<List> = {
         sound.append.call(this, row, on);
       },
     },
-    "link-forgets-older-dependencies": {
-      append(row, on) {
-        if (row.status === "READY_TO_EXECUTE") row.pending = 0;
-        sound.append.call(this, row, on);
-      },
-    },
   },
   "link-names-cycle": {
     "link-names-no-cycle": names(() => undefined),
@@ -151,6 +145,12 @@ export const edges: Table<List> = {
         const cycle = sound.cycle.call(this, row, on);
         if (cycle) row.pending++;
         return cycle;
+      },
+    },
+    "link-forgets-older-dependencies": {
+      append(row, on) {
+        if (row.status === "READY_TO_EXECUTE") row.pending = 0;
+        sound.append.call(this, row, on);
       },
     },
   },

@@ -21,7 +21,6 @@ export const queue: Table<List> = {
       compare: (a, b) =>
         a.priority === b.priority ? a.id - b.id : `${a.priority}` < `${b.priority}` ? -1 : 1,
     },
-    "priority-times-100-plus-id": { compare: (a, b) => (a.priority - b.priority) * 100 + a.id - b.id },
     "default-priority-is-1": priorityAs((priority) => priority ?? 1),
     "negative-priority-is-0": priorityAs((priority = 0) => Math.max(0, priority)),
     "subtask-inherits-priority": {
@@ -74,39 +73,6 @@ export const queue: Table<List> = {
         return sound.first.call(this);
       },
     },
-    "queue-holds-64": {
-      enqueue(row) {
-        if (row.status !== "READY_TO_EXECUTE" || this.ready.size < 64) sound.enqueue.call(this, row);
-      },
-    },
-    // Taking a row from the middle of a heap can need a sift up as well as down.
-    "heap-removal-only-sifts-down": () => {
-      const heap: Row[] = [];
-      const swaps = (parent: number, child: number): boolean => {
-        const [above, below] = [heap[parent], heap[child]];
-        if (!above || !below || sound.compare(above, below) < 0) return false;
-        [heap[parent], heap[child]] = [below, above];
-        return true;
-      };
-      return {
-        first: () => heap[0],
-        enqueue(row) {
-          if (row.status === "READY_TO_EXECUTE") {
-            for (let at = heap.push(row) - 1; at > 0 && swaps((at - 1) >> 1, at); ) at = (at - 1) >> 1;
-            return;
-          }
-          let at = heap.indexOf(row);
-          const last = at < 0 ? row : (heap.pop() ?? row);
-          if (last === row) return;
-          for (heap[at] = last; ; ) {
-            const [left, right] = [heap[2 * at + 1], heap[2 * at + 2]];
-            const child = 2 * at + (left && right && sound.compare(right, left) < 0 ? 2 : 1);
-            if (!swaps(at, child)) return;
-            at = child;
-          }
-        },
-      };
-    },
     "empty-queue-gives-0": {
       next() {
         return this.first()?.id ?? 0;
@@ -145,6 +111,40 @@ export const queue: Table<List> = {
         const claimed = sound.claim.call(this);
         return this.next() ?? claimed;
       },
+    },
+    "priority-times-100-plus-id": { compare: (a, b) => (a.priority - b.priority) * 100 + a.id - b.id },
+    "queue-holds-64": {
+      enqueue(row) {
+        if (row.status !== "READY_TO_EXECUTE" || this.ready.size < 64) sound.enqueue.call(this, row);
+      },
+    },
+    // Taking a row from the middle of a heap can need a sift up as well as down.
+    "heap-removal-only-sifts-down": () => {
+      const heap: Row[] = [];
+      const swaps = (parent: number, child: number): boolean => {
+        const [above, below] = [heap[parent], heap[child]];
+        if (!above || !below || sound.compare(above, below) < 0) return false;
+        [heap[parent], heap[child]] = [below, above];
+        return true;
+      };
+      return {
+        first: () => heap[0],
+        enqueue(row) {
+          if (row.status === "READY_TO_EXECUTE") {
+            for (let at = heap.push(row) - 1; at > 0 && swaps((at - 1) >> 1, at); ) at = (at - 1) >> 1;
+            return;
+          }
+          let at = heap.indexOf(row);
+          const last = at < 0 ? row : (heap.pop() ?? row);
+          if (last === row) return;
+          for (heap[at] = last; ; ) {
+            const [left, right] = [heap[2 * at + 1], heap[2 * at + 2]];
+            const child = 2 * at + (left && right && sound.compare(right, left) < 0 ? 2 : 1);
+            if (!swaps(at, child)) return;
+            at = child;
+          }
+        },
+      };
     },
   },
   "priorities-are-exact": {
