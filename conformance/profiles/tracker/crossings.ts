@@ -17,7 +17,7 @@ const DEPENDENCY_STATES = [
   [set("a", "FAILED")],
 ];
 const EXTENSIONS = [
-  [add("d", ["b"])],
+  [add("d", ["b"]), add("e", ["b", "c"])],
   [add("d", ["a", "c"]), set("a", "SUCCEEDED"), set("a", "SUCCEEDED")],
   [link("b", "c")],
   [set("c", "IN_PROGRESS"), link("b", "c"), link("c", "a")],
@@ -48,6 +48,7 @@ export function* crossings(claims: Claims): Generator<History> {
     yield roll(["crossing", index], (dice): History => {
       const author = new Author(dice, claims);
       for (const step of script) author.write(step);
+      for (const task of claims.has("causes") ? ["b", "e"] : []) author.write({ op: "causes", task });
       author.finish(8, 0.1);
       return { steps: author.steps, watch: "calls" };
     });
