@@ -85,9 +85,6 @@ export const durable: Table<RowStore> = {
     "reverse-edges-not-rebuilt": restores((row) => {
       row.waiters = [];
     }),
-    "edges-to-later-rows-not-rebuilt": restores((row) => {
-      row.waiters = row.waiters.filter(({ id }) => id > row.id || id === row.parent);
-    }),
     "edges-from-failed-rows-not-rebuilt": restores((row) => {
       if (row.status === "FAILED") row.waiters = [];
     }),
@@ -151,6 +148,9 @@ export const durable: Table<RowStore> = {
         this.append([...this.list.rows.values()].slice(1).map((row) => this.encode(row)));
       },
     },
+    "edges-to-later-rows-not-rebuilt": restores((row) => {
+      row.waiters = row.waiters.filter(({ id }) => id > row.id || id === row.parent);
+    }),
   },
   "survives-kill": {
     "written-only-on-closing": buffers(Number.POSITIVE_INFINITY),
