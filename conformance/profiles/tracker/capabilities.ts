@@ -152,7 +152,7 @@ export const capabilities: HistoryRequirement[] = [
     share: 0.2,
     generate(dice, { index }) {
       const base = PRIORITY_BASES[index % PRIORITY_BASES.length] as number;
-      const priorities = dice.shuffle([0, ...range(4).map((offset) => base + offset)]);
+      const priorities = dice.shuffle([0, ...[0, 0, 0, 1, 1, 1, 2, 3].map((offset) => base + offset)]);
       const additions = priorities.map((priority, at) => ({
         op: "add" as const,
         name: plainName(at),

@@ -16,7 +16,7 @@ const CHANGES_ONLY = { ...USUAL_MOVES, get: 0, render: 0, next: 0, causes: 0, un
 /** Uses every capability, since each has hidden state that must be stored: priority, cause, parent. */
 const rich = histories({
   uses: ["render", "retry", "causes", "edges", "queue", "subtasks"],
-  moves: { fail: 3, next: 1.5, causes: 1.5, unknownDependency: 0.3 },
+  moves: { fail: 3, link: 4, next: 1.5, causes: 1.5, unknownDependency: 0.3 },
   middlingEvery: 8,
   failing: true,
 });
