@@ -1,7 +1,8 @@
-import { mkdirSync, statSync, writeFileSync } from "node:fs";
-import { dirname, resolve } from "node:path";
+import { statSync } from "node:fs";
+import { resolve } from "node:path";
 import { type Command, Option } from "commander";
 import { FORMAT_NAMES, type FormatName } from "../conformance/graphs/files/format-names.js";
+import { writeFile } from "../conformance/stored/write-file.js";
 import { UsageError } from "../conformance/usage-error.js";
 
 interface Options {
@@ -86,14 +87,6 @@ function sameFile(a: string, b: string): boolean {
 }
 
 function write(target: string, text: string): void {
-  if (target === "-") {
-    process.stdout.write(text);
-    return;
-  }
-  try {
-    mkdirSync(dirname(target), { recursive: true });
-    writeFileSync(target, text);
-  } catch (error) {
-    throw new UsageError(`cannot write ${target}: ${(error as Error).message}`);
-  }
+  if (target === "-") process.stdout.write(text);
+  else writeFile(target, text);
 }

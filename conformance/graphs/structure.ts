@@ -80,6 +80,11 @@ export function isAcyclic(nodes: readonly Node[]): boolean {
   return !Structure.of(nodes).cyclic;
 }
 
+/** The ids that some node depends on, each once. */
+export function dependedOn(nodes: readonly Node[]): string[] {
+  return [...new Set(nodes.flatMap(({ depends_on }) => depends_on))];
+}
+
 /** The nodes of a valid graph in its stable order. */
 export function inStableOrder<N extends Node>(nodes: readonly N[], structure = Structure.of(nodes)): N[] {
   return structure.stableOrder().map((position) => nodes[position] as N);

@@ -1,7 +1,7 @@
 import type { Dice } from "../../graphs/dice.js";
 import { exhaustiveSize } from "../../graphs/exhaustive.js";
 import { named } from "../../graphs/shapes.js";
-import { isAcyclic } from "../../graphs/structure.js";
+import { dependedOn, isAcyclic } from "../../graphs/structure.js";
 import type { Claims } from "../../protocol/hello.js";
 import type { Node } from "../../protocol/messages.js";
 import { type Profile, type Requirement, type Scope, specimen } from "../../runner/requirement.js";
@@ -81,7 +81,7 @@ const scripts =
 function onGraph(dice: Dice, graph: Node[], claims: Claims): Script | undefined {
   if (!isAcyclic(graph)) return undefined;
   const nodes = withoutOpenIds(graph, claims);
-  const failing = dice.some([...new Set(nodes.flatMap(({ depends_on }) => depends_on))], dice.int(0, 2));
+  const failing = dice.some(dependedOn(nodes), dice.int(0, 2));
   return featuring(dice, bareScript(dice.shuffle(nodes), failing), claims, [
     schedule(false),
     sometimes(0.5, limit),

@@ -1,7 +1,7 @@
 import type { Dice } from "../../graphs/dice.js";
 import { exhaustiveSize } from "../../graphs/exhaustive.js";
 import { named } from "../../graphs/shapes.js";
-import { isAcyclic } from "../../graphs/structure.js";
+import { dependedOn, isAcyclic } from "../../graphs/structure.js";
 import type { Node } from "../../protocol/messages.js";
 import { type Profile, type Requirement, type Scope, specimen } from "../../runner/requirement.js";
 import { about } from "../compare.js";
@@ -46,7 +46,7 @@ const plans =
 
 const onGraph = (dice: Dice, nodes: Node[]): PlanCase | undefined => {
   if (!isAcyclic(nodes)) return undefined;
-  const failing = dice.some([...new Set(nodes.flatMap(({ depends_on }) => depends_on))], dice.int(0, 3));
+  const failing = dice.some(dependedOn(nodes), dice.int(0, 3));
   return featuring(dice, barePlan(dice.shuffle(nodes), failing), references);
 };
 

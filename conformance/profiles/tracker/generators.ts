@@ -1,6 +1,6 @@
 import type { Dice } from "../../graphs/dice.js";
 import { type LargeShape, largeShape, named } from "../../graphs/shapes.js";
-import { inStableOrder, isAcyclic } from "../../graphs/structure.js";
+import { dependedOn, inStableOrder, isAcyclic } from "../../graphs/structure.js";
 import type { Capability } from "../../protocol/capabilities.js";
 import type { Claims } from "../../protocol/hello.js";
 import type { Node } from "../../protocol/messages.js";
@@ -81,7 +81,7 @@ export function historyOn(dice: Dice, nodes: Node[], claims: Claims): History | 
   for (const { id, depends_on } of inStableOrder(dice.shuffle(nodes))) {
     author.write({ op: "add", name: id, description: id, on: [...new Set(depends_on)] });
   }
-  const needed = [...new Set(nodes.flatMap(({ depends_on }) => depends_on))];
+  const needed = dependedOn(nodes);
   author.finish(dice.int(0, Math.min(15, nodes.length / 4) | 0));
   for (const task of dice.some(needed, 3)) author.write({ op: "change", task, status: "FAILED" });
   author.play(15, { ...USUAL_MOVES, add: 0 });
