@@ -3,7 +3,7 @@ import { hasCycle } from "graphology-dag";
 import { bfsFromNode } from "graphology-traversal";
 import type { Node } from "../protocol/messages.js";
 
-const known = new WeakMap<readonly Node[], Structure>();
+let latest: Structure | undefined;
 
 /** The oracle for what is true of a list of nodes, valid or not. The list must not be edited afterwards. */
 export class Structure {
@@ -17,9 +17,14 @@ export class Structure {
   readonly #keys = new Map<unknown, string>();
 
   static of(nodes: readonly Node[]): Structure {
-    const structure = known.get(nodes) ?? new Structure(nodes);
-    known.set(nodes, structure);
-    return structure;
+    // A generator copies the nodes for each feature that it adds, and leaves their edges alone.
+    const isLatest =
+      latest?.nodes.length === nodes.length &&
+      latest.nodes.every(
+        ({ id, depends_on }, at) => id === nodes[at]?.id && depends_on === nodes[at].depends_on,
+      );
+    if (!latest || !isLatest) latest = new Structure(nodes);
+    return latest;
   }
 
   private constructor(private readonly nodes: readonly Node[]) {

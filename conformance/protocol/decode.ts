@@ -1,5 +1,5 @@
 import { parse } from "lossless-json";
-import type { z } from "zod";
+import { z } from "zod";
 import { Breakdown } from "./breakdown.js";
 import { excerpt, quote } from "./excerpt.js";
 import { isRefusal, type Method, REQUESTS, type Result } from "./messages.js";
@@ -57,8 +57,12 @@ export function decode(line: string): Message {
   return { type: "result", id, result: fields.result };
 }
 
+const compiled = new Map<z.ZodType, z.ZodType>();
+
 /** Gives back `value` itself, since a schema's copy would lose a key named `__proto__`. */
 export function shaped<T>(schema: z.ZodType<T>, value: unknown, what: string): T {
+  if (!compiled.has(schema)) compiled.set(schema, z.compile(schema));
+  if (z.validate(compiled.get(schema) as z.ZodType, value)) return value as T;
   const issue = schema.safeParse(value, FIRST_ISSUE).error?.issues[0];
   if (!issue) return value as T;
   const where = issue.path.length > 0 ? `at ${excerpt(issue.path.join("."), 80)}, ` : "";

@@ -153,13 +153,24 @@ export const capabilities: HistoryRequirement[] = [
     generate(dice, { index }) {
       const base = PRIORITY_BASES[index % PRIORITY_BASES.length] as number;
       const priorities = dice.shuffle([0, ...[0, 0, 0, 1, 1, 1, 2, 3].map((offset) => base + offset)]);
-      const additions = priorities.map((priority, at) => ({
-        op: "add" as const,
-        name: plainName(at),
-        on: [],
-        priority,
-      }));
-      return { watch: "calls", steps: [...additions, ...priorities.map(() => ({ op: "claim" as const }))] };
+      // Some wait behind a gate, so that tasks of one priority do not become ready in the order of their ids.
+      const additions = priorities.map(
+        (priority, at): Step => ({
+          op: "add",
+          name: plainName(at),
+          on: dice.chance(0.4) ? ["gate"] : [],
+          priority,
+        }),
+      );
+      return {
+        watch: "calls",
+        steps: [
+          { op: "add", name: "gate", on: [] },
+          ...additions,
+          { op: "change", task: "gate", status: "SUCCEEDED" },
+          ...priorities.map((): Step => ({ op: "claim" })),
+        ],
+      };
     },
     reached: happens(({ after }) => after.some(({ priority }) => priority > 2 ** 24)),
     controls(data) {

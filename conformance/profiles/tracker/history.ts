@@ -33,12 +33,16 @@ const step = z.union([
   callStep,
   z.object({ op: z.literal("new") }),
   z.object({ op: z.literal("open"), folder: z.int().min(0) }),
-  /** Sends the next `sent` calls at once, kills the adapter `micros` after `answered` replies, and reopens. */
+  /**
+   * Sends the next `sent` calls at once, awaits `answered` replies, kills the adapter and reopens. The kill is
+   * put off by `micros`, and by `phase` times what each of the answered calls took.
+   */
   z.object({
     op: z.literal("kill"),
     sent: z.int().min(0),
     answered: z.int().min(0),
     micros: z.int().min(0).max(100_000),
+    phase: z.number().min(0).max(1).optional(),
   }),
 ]);
 

@@ -1,5 +1,3 @@
-import { DirectedGraph } from "graphology";
-import { bfsFromNode } from "graphology-traversal";
 import { STATUSES, type Status, type Task } from "../../protocol/messages.js";
 
 /** A task, with what the protocol does not show of it. */
@@ -41,14 +39,11 @@ export function prerequisites(list: List, item: Item): Item[] {
 
 /** The task and all that can be reached from it through prerequisites, going on only where `through` holds. */
 export function reach(list: List, from: Item, through: (item: Item) => boolean = () => true): Item[] {
-  if (!through(from) || prerequisiteIds(from).length === 0) return [from];
-  const graph = new DirectedGraph();
-  for (const item of list.filter(through)) {
-    for (const id of prerequisiteIds(item)) graph.mergeEdge(`#${item.id}`, `#${id}`);
+  const found = new Set([from]);
+  for (const item of found) {
+    for (const next of through(item) ? prerequisites(list, item) : []) found.add(next);
   }
-  const found: Item[] = [];
-  bfsFromNode(graph, `#${from.id}`, (key) => void found.push(find(list, Number(key.slice(1))) as Item));
-  return found;
+  return [...found];
 }
 
 function any(list: List, ids: number[], status: Status): boolean {

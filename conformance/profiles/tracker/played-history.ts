@@ -84,7 +84,7 @@ function withoutTasks<S extends Step>(steps: S[], dropped: Step[]): S[] {
 }
 
 function* simplerSteps(step: Step): Generator<Step> {
-  if (step.op === "kill" && step.sent > 0) yield { ...step, sent: 0, answered: 0, micros: 0 };
+  if (step.op === "kill" && step.sent > 0) yield { op: "kill", sent: 0, answered: 0, micros: 0 };
   if (isCall(step) && step.seenBy !== undefined) yield { ...step, seenBy: undefined };
   if (step.op !== "add") return;
   for (const on of shorter(step.on)) yield { ...step, on };

@@ -144,7 +144,7 @@ export class Player {
     if (this.#sessions.length > 1) await this.#check();
   }
 
-  async #kill({ sent, answered, micros }: Extract<Step, { op: "kill" }>): Promise<void> {
+  async #kill({ sent, answered, micros, phase = 0 }: Extract<Step, { op: "kill" }>): Promise<void> {
     await this.#check();
     const folder = this.#folder;
     const stored = folder === undefined ? undefined : this.#folders.get(folder);
@@ -155,12 +155,16 @@ export class Player {
     const exchanges = batch.map(({ moment }, offset) =>
       Object.assign(this.#send(moment), { position: start + 1 + offset }),
     );
-    const awaited = exchanges[Math.min(answered, exchanges.length) - 1];
+    const count = Math.min(answered, exchanges.length);
+    const awaited = exchanges[count - 1];
+    const sentAt = performance.now();
     if (await breakdownOf(() => this.#session().reply(awaited?.answer ?? { value: {} })))
       return this.#check();
-    // Lets the requests leave, then spins: a timer is too coarse to land inside a call.
+    const perCall = count > 0 ? (performance.now() - sentAt) / count : 0;
+    // Lets the requests leave.
     await new Promise((resolve) => process.nextTick(resolve));
-    for (const until = performance.now() + micros / 1000; performance.now() < until; );
+    // A timer is too coarse to land inside a call, and spinning can take the adapter's core from it.
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, micros / 1000 + phase * perCall);
     await this.rig.kill();
 
     const done = exchanges.findLastIndex(({ answer }) => answer.value !== undefined) + 1;

@@ -11,7 +11,15 @@ import type { Race } from "./race.js";
 
 const PROCESSES = 3;
 const CLAIMANTS = 4;
-const CHANGES_ONLY = { ...USUAL_MOVES, get: 0, render: 0, next: 0, causes: 0, unknownId: 0, anyChange: 0 };
+export const CHANGES_ONLY = {
+  ...USUAL_MOVES,
+  get: 0,
+  render: 0,
+  next: 0,
+  causes: 0,
+  unknownId: 0,
+  anyChange: 0,
+};
 
 /** Uses every capability, since each has hidden state that must be stored: priority, cause, parent. */
 const rich = histories({
@@ -37,67 +45,6 @@ export function reopenings(dice: Dice, scope: Scope): History {
   const reopened = (all: Step[], place: number): Step[] =>
     all.toSpliced(place, 0, ...dice.pick(detours), { op: "open", folder: 0 });
   return { stored: 1, watch, steps: [steps.length, ...places].sort((a, b) => b - a).reduce(reopened, steps) };
-}
-
-/** Runs of like calls that each write a lot, so that a kill at any moment is likely to land inside one. */
-const VOLLEYS: ((author: Author, hub: string, spokes: string[]) => void)[] = [
-  (author, hub, spokes) => {
-    for (const _ of range(24)) {
-      const parent = author.uses.has("subtasks") && author.dice.chance(0.3) ? spokes[0] : undefined;
-      author.write({
-        op: "add",
-        name: author.freshName(),
-        on: [hub, ...spokes.slice(1, 5)],
-        parent,
-        priority: author.priority(),
-      });
-    }
-  },
-  (author, hub) => {
-    for (const _ of range(author.uses.has("retry") ? 12 : 1)) {
-      author.write({ op: "change", task: hub, status: "FAILED" });
-      if (author.uses.has("retry")) author.write({ op: "retry", task: hub });
-    }
-  },
-  (author, hub, spokes) => {
-    author.write({ op: "change", task: hub, status: "SUCCEEDED" });
-    for (const [at, task] of spokes.entries()) {
-      if (author.uses.has("edges") && at % 2 === 0)
-        author.write({ op: "link", task, on: spokes.at(-1) as string });
-      else author.write({ op: "change", task, status: "SUCCEEDED" });
-    }
-  },
-];
-
-/** Kills are costly, so each comes in a long history, with much hidden state before it and much use of it after. */
-export function kills(dice: Dice, { claims, index, seen }: Scope): History {
-  const author = new Author(dice, claims, seen);
-  author.play(28, { ...CHANGES_ONLY, fail: 3, succeed: 1 }, 12);
-  const calm = author.steps.length;
-  const added = (on: string[]): string => {
-    const name = author.freshName();
-    author.write({ op: "add", name, on });
-    return name;
-  };
-  const hub = added([]);
-  const spokes = range(10).map(() => added([hub]));
-  added(spokes);
-
-  const start = author.steps.length;
-  VOLLEYS[index % VOLLEYS.length]?.(author, hub, spokes);
-  const volley = author.steps.length - start;
-  author.finish(30);
-
-  const micros = dice.pick([0, 50, 150, 400, 1200]);
-  const inMidCall: Step = { op: "kill", sent: volley, answered: volley > 20 ? dice.int(1, 3) : 0, micros };
-  const unlisted = dice.int(1, 6);
-  const betweenCalls: Step = { op: "kill", sent: unlisted, answered: unlisted, micros: 0 };
-  const steps = (author.steps as Step[]).toSpliced(start, 0, inMidCall);
-  return {
-    stored: 1,
-    watch: "calls",
-    steps: index % 2 === 0 ? steps.toSpliced(Math.max(0, calm - unlisted), 0, betweenCalls) : steps,
-  };
 }
 
 /** One call at a time, from any process. Each kind of read gets to be the first after another's write. */

@@ -1,9 +1,10 @@
 import { type Requirement, type Specimen, specimen } from "../../runner/requirement.js";
 import { type CallStep, type History, isCall } from "./history.js";
+import { kills } from "./kills.js";
 import { playedHistory as kind } from "./played-history.js";
 import { type Race, type RaceTrace, race } from "./race.js";
 import { calls, changes, type HistoryRequirement, happens } from "./reached.js";
-import { claimRace, kills, races, reopenings, turns } from "./storage-generators.js";
+import { claimRace, races, reopenings, turns } from "./storage-generators.js";
 
 /** The same calls in one process, on lists that are never put down. */
 function unstored({ steps }: History): Specimen[] {

@@ -1,0 +1,70 @@
+import type { Dice } from "../../graphs/dice.js";
+import { range } from "../../graphs/shapes.js";
+import type { Capability } from "../../protocol/capabilities.js";
+import type { Scope } from "../../runner/requirement.js";
+import { Author } from "./author.js";
+import type { CallStep, History, Step } from "./history.js";
+import { CHANGES_ONLY } from "./storage-generators.js";
+
+/** Enough that a fast adapter is still at work when the kill comes. */
+const CALLS_IN_A_VOLLEY = 16;
+
+/** A kind of call that writes more than one thing. It is made again and again, so that a kill lands inside one. */
+interface Volley {
+  needs?: Capability;
+  /** Whether each hub has two tasks waiting for it. */
+  spokes?: true;
+  /** Whether the hubs fail first. */
+  failed?: true;
+  call(hub: string, others: string[]): CallStep;
+}
+
+const CORE: Volley[] = [
+  { call: (hub, others) => ({ op: "add", name: `after ${hub}`, on: [hub, ...others] }) },
+  { spokes: true, call: (task) => ({ op: "change", task, status: "FAILED" }) },
+  { spokes: true, call: (task) => ({ op: "change", task, status: "SUCCEEDED" }) },
+];
+const OPTIONAL: Volley[] = [
+  { needs: "subtasks", call: (parent) => ({ op: "add", name: `under ${parent}`, on: [], parent }) },
+  { needs: "retry", spokes: true, failed: true, call: (task) => ({ op: "retry", task }) },
+  { needs: "edges", call: (task, [on]) => ({ op: "link", task, on: on as string }) },
+];
+
+/** Writes the tasks that a volley needs and then its calls. Gives the place of the first call. */
+function fire(author: Author, { spokes, failed, call }: Volley): number {
+  const added = (...on: string[]): string => {
+    const name = author.freshName();
+    author.write({ op: "add", name, on });
+    return name;
+  };
+  const others = range(3).map(() => added());
+  const hubs = range(CALLS_IN_A_VOLLEY).map(() => added());
+  for (const hub of spokes ? [...hubs, ...hubs] : []) added(hub);
+  for (const task of failed ? hubs : []) author.write({ op: "change", task, status: "FAILED" });
+  const start = author.steps.length;
+  for (const hub of hubs) author.write(call(hub, others));
+  return start;
+}
+
+/** Kills are costly, so each comes in a long history, with much hidden state before it and much use of it after. */
+export function kills(dice: Dice, { claims, index, seen }: Scope): History {
+  const author = new Author(dice, claims, seen);
+  author.play(28, { ...CHANGES_ONLY, fail: 3, succeed: 1 }, 12);
+  const unlisted = dice.int(1, 6);
+  const betweenCalls: Step = { op: "kill", sent: unlisted, answered: unlisted, micros: 0 };
+  const planned = new Map<number, Step>();
+  if (index % 3 === 1) planned.set(Math.max(0, author.steps.length - unlisted), betweenCalls);
+
+  const claimed = [...CORE, ...OPTIONAL.filter(({ needs }) => needs && claims.has(needs))];
+  const volleys = [claimed[index % claimed.length], index % 2 === 0 ? CORE[(index / 2 + 1) % 3] : undefined];
+  for (const [order, volley] of volleys.entries()) {
+    if (!volley) continue;
+    // Each core volley is met twice: once killed in the earlier half of a call, and once in the later.
+    const phase = order === 0 ? dice.int(45, 70) / 100 : dice.int(15, 45) / 100;
+    const kill: Step = { op: "kill", sent: CALLS_IN_A_VOLLEY, answered: dice.int(3, 5), micros: 0, phase };
+    planned.set(fire(author, volley), kill);
+  }
+  author.finish(30);
+  const steps = author.steps.flatMap((step, place) => [planned.get(place) ?? [], step].flat());
+  return { stored: 1, watch: "changes", steps };
+}
