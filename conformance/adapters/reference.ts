@@ -90,7 +90,7 @@ async function orRefusal<T>(attempt: () => T | Promise<T>): Promise<T | Refusal>
     return await attempt();
   } catch (error) {
     if (!(error instanceof RefusalError)) throw error;
-    if (error instanceof CycleError) return { refused: true, reason: "cycle", cycle: error.cycle };
+    if (error instanceof CycleError) return { refused: true, reason: error.reason, cycle: error.cycle };
     return error.reason === "reference" ? { refused: true } : { refused: true, reason: error.reason };
   }
 }

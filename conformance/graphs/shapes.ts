@@ -12,6 +12,10 @@ export function chain(length: number): Shape {
   return range(length).map((node) => (node === 0 ? [] : [node - 1]));
 }
 
+export function fanIn(size: number): Shape {
+  return range(size).map((node) => (node === size - 1 ? range(node) : []));
+}
+
 /** Diamonds end to end. Each adds three nodes and doubles the number of paths. */
 export function ladder(diamonds: number): Shape {
   return range(3 * diamonds + 1).map((node) => {
@@ -26,7 +30,7 @@ type Maker = (dice: Dice, size: number) => Shape;
 const NARROW = {
   chain: (_, size) => chain(size),
   fanOut: (_, size) => range(size).map((node) => (node === 0 ? [] : [0])),
-  fanIn: (_, size) => range(size).map((node) => (node === size - 1 ? range(node) : [])),
+  fanIn: (_, size) => fanIn(size),
   fanOutAndIn: (_, size) =>
     range(size).map((node) => (node > 1 && node === size - 1 ? range(node).slice(1) : node ? [0] : [])),
   forest: (dice, size) =>

@@ -95,6 +95,8 @@ export class SuiteRunner {
 
   async dryRun(): Promise<object> {
     await load("adapters/reference.js");
+    // Loaded outside any test, so that Stryker starts a new process for a mutant of one of its constants.
+    await load("../src/tracker/sqlite/sqlite-store.js");
     const tests = [];
     for (const id of await this.#requirements()) {
       const started = performance.now();

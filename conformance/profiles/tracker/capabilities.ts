@@ -2,7 +2,7 @@ import { awkwardText } from "../../graphs/awkward.js";
 import { plainName, range } from "../../graphs/shapes.js";
 import { specimen } from "../../runner/requirement.js";
 import { about } from "../compare.js";
-import { eachAddition, histories, OPTIONAL } from "./generators.js";
+import { eachAddition, histories, longList, OPTIONAL } from "./generators.js";
 import type { Step } from "./history.js";
 import { playedHistory as kind } from "./played-history.js";
 import { calls, changes, type HistoryRequirement, happens, moves } from "./reached.js";
@@ -17,6 +17,7 @@ export const capabilities: HistoryRequirement[] = [
     sentence: "The table has a summary, a header and one row for each task.",
     needs: ["render"],
     kind,
+    listed: ({ claims }) => ({ cases: longList(claims, { op: "render" }) }),
     share: 0.5,
     large: ["fanIn"],
     generate(dice, scope) {

@@ -1,16 +1,17 @@
 import type { Dice } from "../../graphs/dice.js";
-import { type LargeShape, largeShape, named } from "../../graphs/shapes.js";
+import { fanIn, type LargeShape, largeShape, named } from "../../graphs/shapes.js";
 import { dependedOn, inStableOrder, isAcyclic } from "../../graphs/structure.js";
 import type { Capability } from "../../protocol/capabilities.js";
 import type { Claims } from "../../protocol/hello.js";
 import type { Node } from "../../protocol/messages.js";
 import type { Scope } from "../../runner/requirement.js";
 import { Author } from "./author.js";
-import type { CallStep, History } from "./history.js";
+import type { CallStep, History, Step } from "./history.js";
 import { is, type Moves, USUAL_MOVES } from "./moves.js";
 
 export const OPTIONAL: Capability[] = ["render", "retry", "causes", "edges", "queue", "subtasks"];
 const LIMITS = { depth: 130, width: 270 };
+const LONG_LIST = 1030;
 
 export interface Focus {
   /** Capabilities that are always drawn on, if claimed. Each of the others is, in some histories. */
@@ -71,6 +72,18 @@ function largeHistory(author: Author, shape: LargeShape, failing: boolean): Call
   if (uses.has("render")) author.write({ op: "render" });
   author.finish(failing ? 20 : 2 * nodes.length, 0.9);
   return { steps: author.steps, watch: "changes" };
+}
+
+/**
+ * More tasks than fit in a page, a batch or a query's parameters, where those stop at 500, 999 or 1,024. The last
+ * depends on all the others. Only for an implementation that claims `scale`.
+ */
+export function longList(claims: Claims, ...then: Step[]): History[] {
+  if (!claims.has("scale")) return [];
+  const nodes = named(fanIn(LONG_LIST));
+  const additions = nodes.map(({ id, depends_on }): Step => ({ op: "add", name: id, on: depends_on }));
+  const failure: Step = { op: "change", task: nodes.at(-2)?.id as string, status: "FAILED" };
+  return [{ watch: "changes", steps: [...additions, ...then, failure] }];
 }
 
 /** The user's graph as tasks, some of which succeed and some fail. */

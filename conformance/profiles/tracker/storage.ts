@@ -1,4 +1,5 @@
 import { type Requirement, type Specimen, specimen } from "../../runner/requirement.js";
+import { longList } from "./generators.js";
 import { type CallStep, type History, isCall } from "./history.js";
 import { kills } from "./kills.js";
 import { playedHistory as kind } from "./played-history.js";
@@ -36,6 +37,9 @@ const stored: HistoryRequirement[] = [
     sentence: "A stored list is empty at first, and is found whole when it is opened again.",
     needs: ["durable"],
     kind,
+    listed: ({ claims }) => ({
+      cases: longList(claims, { op: "open", folder: 0 }).map((data) => ({ ...data, stored: 1 })),
+    }),
     share: 0.4,
     large: ["chain"],
     generate: reopenings,
