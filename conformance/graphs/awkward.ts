@@ -22,6 +22,8 @@ export const ID_FAMILIES = [
   [".*", "a+", "(", "[a]", "a", "aa", "^", "*"],
   ["$", "$a", "$$a", "a", "a$", "$&", "$1"],
   ["root", "start", "end", "error", "error:", "result", "results", "input", "id", "output"],
+  // Pairs with one hash: by the sum of their bytes, Java's, djb2, CRC-32 and FNV-1a.
+  ["ab", "ba", "Aa", "BB", "hetairas", "mentioner", "plumless", "buckeroo", "costarring", "liquid"],
   [`${"x".repeat(300)}1`, `${"x".repeat(300)}2`, "x".repeat(300), "x".repeat(64)],
 ];
 
@@ -70,6 +72,8 @@ const SCALARS: Json[] = [
   2.5,
   -0.125,
   0.1,
+  0.1234567890123456,
+  1e-7,
   2 ** 31,
   2 ** 53 - 1,
   "5",
@@ -107,6 +111,12 @@ export const KEYS = [
   "error",
   "output",
   "X",
+  // These have a meaning in other path languages.
+  "x/y",
+  "x[0]",
+  "~0",
+  "*",
+  "-1",
 ];
 
 /** Any JSON value, with a taste for those that pass for missing, for a failure, or for JSON text. */

@@ -78,6 +78,9 @@ export function smallShape(dice: Dice, size: number): Shape {
 export type LargeShape = keyof typeof NARROW;
 export const LARGE_SHAPES = Object.keys(NARROW) as LargeShape[];
 
+/** More than fits in a page, a batch or a query that stops at 500, 999 or 1,024. Only sent where `scale` is claimed. */
+export const PAST_A_PAGE = 1030;
+
 /** A DAG deeper or wider than a fixed cap is likely to be. */
 export function largeShape(
   dice: Dice,

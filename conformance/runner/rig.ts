@@ -96,7 +96,7 @@ export class Rig {
   }
 
   /** A new empty folder. It stays until `close`, as an adapter may hold it open after its case. */
-  folder(): string {
+  folder(prefix = "list-"): string {
     if (!this.#root) {
       const path = mkdtempSync(join(tmpdir(), "dagcheck-"));
       this.#root = {
@@ -104,7 +104,7 @@ export class Rig {
         remove: onExit(() => rmSync(path, { recursive: true, force: true, maxRetries: 5 })),
       };
     }
-    return mkdtempSync(join(this.#root.path, "list-"));
+    return mkdtempSync(join(this.#root.path, prefix));
   }
 
   /** Ends every process, so that the next case meets fresh ones. */

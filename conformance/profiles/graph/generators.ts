@@ -4,7 +4,7 @@ import { acyclicGraphs, subsets } from "../../graphs/exhaustive.js";
 import { chain, named, range } from "../../graphs/shapes.js";
 import { Structure } from "../../graphs/structure.js";
 import type { Claims } from "../../protocol/hello.js";
-import type { Json, Node } from "../../protocol/messages.js";
+import type { Json, JsonObject, Node } from "../../protocol/messages.js";
 import { isObject } from "../compare.js";
 import { failingIds, renamed } from "../node-profile.js";
 import { fatesOf } from "./oracle.js";
@@ -15,6 +15,7 @@ const INPUT_NAMES = ["x", "y", "z"];
 const WRONG_PARTS = [
   ...["nope", "length", "constructor", "__proto__", "toString", "keys", "__class__", "X", "x "],
   ...["0", "1", "3", "-1", "-0", "+0", "00", "01", "1e0", "0x0", " 0", "0 ", "0\n", "0_0", "0a", "\u0660"],
+  ...["4294967296", "18446744073709551616", "[0]", "x/", "*", "-"],
 ];
 
 export function bareScript(nodes: Node[], failing: string[] = []): Script {
@@ -102,7 +103,8 @@ const structured: Feature = (dice, data, claims) => {
   const outputs = eachStep(() => ({
     reply: { output: dice.chance(0.75) ? container(dice, leaf, 2) : leaf() },
   }));
-  return { ...outputs(dice, data, claims), input: { query: leaf(), options: container(dice, leaf, 1) } };
+  const input: JsonObject = dice.chance(0.1) ? {} : { query: leaf(), options: container(dice, leaf, 1) };
+  return { ...outputs(dice, data, claims), input };
 };
 
 function somePath(dice: Dice, value: Json | undefined): string[] {

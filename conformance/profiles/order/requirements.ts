@@ -1,6 +1,6 @@
 import type { Dice } from "../../graphs/dice.js";
 import { acyclicGraphs, exhaustiveSize } from "../../graphs/exhaustive.js";
-import { LARGE_SHAPES, named } from "../../graphs/shapes.js";
+import { LARGE_SHAPES, named, PAST_A_PAGE } from "../../graphs/shapes.js";
 import { isAcyclic } from "../../graphs/structure.js";
 import { quote } from "../../protocol/excerpt.js";
 import type { Node } from "../../protocol/messages.js";
@@ -28,7 +28,13 @@ const profile: NodeProfile<NodeCase, SortTrace> = {
   allowsId: () => true,
 };
 
-const generate = (dice: Dice, scope: Scope): NodeCase => ({ nodes: validNodes(dice, scope, profile.limits) });
+const generate = (dice: Dice, scope: Scope): NodeCase => ({
+  nodes: validNodes(
+    dice,
+    scope,
+    scope.claims.has("scale") ? { ...profile.limits, width: PAST_A_PAGE } : profile.limits,
+  ),
+});
 const onGraph = (dice: Dice, nodes: Node[]): NodeCase | undefined =>
   isAcyclic(nodes) ? { nodes: dice.shuffle(nodes) } : undefined;
 

@@ -1,7 +1,7 @@
 import { awkwardText, awkwardValue, LONG_TEXT } from "../../graphs/awkward.js";
 import type { Dice } from "../../graphs/dice.js";
 import { acyclicGraphs, subsets } from "../../graphs/exhaustive.js";
-import { chain, named } from "../../graphs/shapes.js";
+import { chain, named, plainName } from "../../graphs/shapes.js";
 import type { Json, Node } from "../../protocol/messages.js";
 import { failingIds, renamed } from "../node-profile.js";
 import type { PlanCase } from "./execution.js";
@@ -11,7 +11,22 @@ const ARGUMENT_NAMES = ["x", "y", "z", "w"];
 const OTHER_NAMES = ["p", "q", "id", "tool", "constructor", "a b", "", "$a"];
 
 const JSON_TEXTS = [
-  ...["5", "-3", "0", "0.0", "3.0", "2.50", "1e2", "1E-2", "9007199254740991", "true", "false", "null"],
+  ...[
+    "5",
+    "-3",
+    "0",
+    "0.0",
+    "3.0",
+    "2.50",
+    "1e2",
+    "1E-2",
+    "9007199254740991",
+    "0.1234567890123456",
+    "-1.5E+3",
+    "true",
+    "false",
+    "null",
+  ],
   ...[
     " 5",
     "5\n",
@@ -62,6 +77,17 @@ const NOT_JSON = [
     "(1, 2)",
   ],
   ...['{"a":1} and more', "```json\n1\n```", " padded ", "\u0665", "\u00a05"],
+  ...[
+    '"two\nlines"',
+    '["tab\there"]',
+    '"\\x41"',
+    '"\\\'"',
+    "[1] // one",
+    "/* one */ 1",
+    "-",
+    "1e",
+    "[1]\n[2]",
+  ],
 ];
 
 const NEAR_ERRORS = [
@@ -178,6 +204,8 @@ export const literals: Feature = eachStep((dice, step, steps) =>
       `$${id}x`,
       `$${id}.x`,
       `$${id}0`,
+      // No step of this plan, but one of many before it.
+      `$${plainName(steps.length)}`,
       `x $${id}`,
       `$${id} and $${id}`,
     ];
@@ -205,14 +233,20 @@ export const sharedTools: Feature = eachStep((dice) => ({
   tool: dice.pick(["t", "t", "t", "T", "web.getPage"]),
 }));
 
-export function longOutput(): PlanCase {
+/** One step with this output, and one that refers to it. */
+export function passingOn(output: string): PlanCase {
   const [first, second] = barePlan(named(chain(2))).nodes as [ScriptedStep, ScriptedStep];
   return {
     nodes: [
-      { ...first, output: LONG_TEXT },
+      { ...first, output },
       { ...second, arguments: { x: `$${first.id}` } },
     ],
   };
+}
+
+/** Each text that is, or nearly is, JSON. */
+export function doubtfulOutputs(): PlanCase[] {
+  return [...JSON_TEXTS, ...NOT_JSON, JSON.stringify([LONG_TEXT])].map(passingOn);
 }
 
 export function renamePlan(data: PlanCase, name: (id: string) => string): PlanCase {

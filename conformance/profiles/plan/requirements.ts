@@ -1,3 +1,4 @@
+import { LONG_TEXT } from "../../graphs/awkward.js";
 import type { Dice } from "../../graphs/dice.js";
 import { exhaustiveSize } from "../../graphs/exhaustive.js";
 import { named } from "../../graphs/shapes.js";
@@ -13,12 +14,13 @@ import {
   anyReferences,
   awkwardOutputs,
   barePlan,
+  doubtfulOutputs,
   errorLikeOutputs,
   type Feature,
   failures,
   featuring,
   literals,
-  longOutput,
+  passingOn,
   referenceLikeOutputs,
   references,
   renamePlan,
@@ -138,7 +140,7 @@ const requirements: Requirement<PlanCase, PlanTrace>[] = [
     id: "plan.output-verbatim",
     sentence: "A step's output in the results is its tool's own string, unparsed.",
     kind: execution,
-    listed: () => ({ cases: [longOutput()] }),
+    listed: () => ({ cases: [passingOn(LONG_TEXT)] }),
     share: 0.5,
     generate: plans(awkwardOutputs, failures, references),
     reached: (trace) => running(trace).some(({ step }) => parsed(step.output) !== step.output),
@@ -166,7 +168,7 @@ const requirements: Requirement<PlanCase, PlanTrace>[] = [
     id: "plan.outputs-parsed",
     sentence: "An output is put in as the JSON value that it spells, or as it stands if it is not JSON.",
     kind: execution,
-    share: 1.5,
+    listed: () => ({ cases: doubtfulOutputs() }),
     generate: plans(awkwardOutputs, references),
     reached: refersTo(({ output }) => parsed(output) !== output),
     judge: about("parse"),

@@ -3,7 +3,7 @@ import { plainName } from "../../graphs/shapes.js";
 import type { Claims } from "../../protocol/hello.js";
 import type { CallStep } from "./history.js";
 import { Ledger, type Moment } from "./ledger.js";
-import { type Item, prerequisites } from "./list.js";
+import { type Item, isTerminal, prerequisites, reach } from "./list.js";
 import { type Board, is, isAllowed, type Move, type Moves, propose } from "./moves.js";
 import { situationsIn } from "./situations.js";
 
@@ -82,6 +82,29 @@ export class Author implements Board {
   askCauses(): void {
     for (const item of this.dice.some(this.tasks.filter(is("FAILED")), 5))
       this.write({ op: "causes", task: this.nameOf(item) });
+  }
+
+  /** Up to `count` links and subtasks that would close a cycle. Chance seldom finds the two ends of a long path. */
+  tryCycles(count: number): void {
+    const { dice, uses, tasks } = this;
+    const ends =
+      count > 0
+        ? tasks.flatMap((from) =>
+            reach(tasks, from)
+              .slice(1)
+              .map((to) => ({ from, to })),
+          )
+        : [];
+    const closings = ends.flatMap(({ from, to }): CallStep[] => {
+      const [task, on] = [this.nameOf(to), this.nameOf(from)];
+      const link: CallStep = { op: "link", task, on };
+      const subtask: CallStep = { op: "add", name: "refused", on: [on], parent: task };
+      return [
+        ...(uses.has("edges") && is("BLOCKED", "READY_TO_EXECUTE")(to) ? [link] : []),
+        ...(uses.has("subtasks") && !isTerminal(to) ? [subtask] : []),
+      ];
+    });
+    for (const step of dice.some(closings, count)) this.write(step);
   }
 
   /** Works the list off in up to `calls` calls, which brings a drifted counter or a stale queue to light. */

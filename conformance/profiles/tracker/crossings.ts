@@ -39,15 +39,18 @@ const ENDINGS = [
  * up, and then worked off. Chance seldom follows a rare state up with just the right call.
  */
 export function* crossings(claims: Claims): Generator<History> {
-  const scripts = [FORCINGS, DEPENDENCY_STATES, EXTENSIONS, ENDINGS].reduce(
+  const openings = [FORCINGS, DEPENDENCY_STATES, EXTENSIONS].reduce(
     (starts, choices) => starts.flatMap((start) => choices.map((choice) => [...start, ...choice])),
     [[add("a", []), add("b", ["a"]), add("c", [])]],
   );
-  for (const [index, script] of scripts.entries()) {
-    if (!isSendableHistory({ steps: script, watch: "calls" }, claims)) continue;
+  const scripts = openings.flatMap((opening) => ENDINGS.map((ending) => ({ opening, ending })));
+  for (const [index, { opening, ending }] of scripts.entries()) {
+    if (!isSendableHistory({ steps: opening, watch: "calls" }, claims)) continue;
     yield roll(["crossing", index], (dice): History => {
       const author = new Author(dice, claims);
-      for (const step of script) author.write(step);
+      for (const step of opening) author.write(step);
+      if (ending === ENDINGS[0]) author.tryCycles(Number.POSITIVE_INFINITY);
+      for (const step of ending) author.write(step);
       for (const task of claims.has("causes") ? ["b", "e"] : []) author.write({ op: "causes", task });
       author.finish(8, 0.1);
       return { steps: author.steps, watch: "calls" };

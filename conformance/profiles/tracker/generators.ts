@@ -1,17 +1,16 @@
 import type { Dice } from "../../graphs/dice.js";
-import { fanIn, type LargeShape, largeShape, named } from "../../graphs/shapes.js";
+import { fanIn, type LargeShape, largeShape, named, PAST_A_PAGE, range } from "../../graphs/shapes.js";
 import { dependedOn, inStableOrder, isAcyclic } from "../../graphs/structure.js";
 import type { Capability } from "../../protocol/capabilities.js";
 import type { Claims } from "../../protocol/hello.js";
 import type { Node } from "../../protocol/messages.js";
 import type { Scope } from "../../runner/requirement.js";
 import { Author } from "./author.js";
-import type { CallStep, History, Step } from "./history.js";
+import type { CallStep, History } from "./history.js";
 import { is, type Moves, USUAL_MOVES } from "./moves.js";
 
 export const OPTIONAL: Capability[] = ["render", "retry", "causes", "edges", "queue", "subtasks"];
 const LIMITS = { depth: 130, width: 270 };
-const LONG_LIST = 1030;
 
 export interface Focus {
   /** Capabilities that are always drawn on, if claimed. Each of the others is, in some histories. */
@@ -21,6 +20,8 @@ export interface Focus {
   middlingEvery?: number;
   /** Whether the roots of a large shape fail first. */
   failing?: boolean;
+  /** How many calls try to close a cycle, once the graph is built. */
+  cycles?: number;
 }
 
 export type Calls = Omit<History, "steps"> & { steps: CallStep[] };
@@ -32,7 +33,13 @@ function someClaims(dice: Dice, claims: Claims, always: Capability[], odds: numb
   );
 }
 
-export function histories({ uses = [], moves = {}, middlingEvery = 12, failing = false }: Focus = {}) {
+export function histories({
+  uses = [],
+  moves = {},
+  middlingEvery = 12,
+  failing = false,
+  cycles = 0,
+}: Focus = {}) {
   const weights = { ...USUAL_MOVES, ...moves };
   return (dice: Dice, { claims, size, index, large, seen }: Scope): Calls => {
     const odds = large || size <= 3 ? 0 : dice.pick([0.3, 0.6, 1]);
@@ -43,14 +50,29 @@ export function histories({ uses = [], moves = {}, middlingEvery = 12, failing =
       const wanted = dice.int(11, 22);
       author.play(wanted, { ...weights, add: 500 });
       author.play(dice.int(6, 14), weights);
+      author.tryCycles(cycles);
       author.finish(wanted, uses.includes("queue") ? 0.9 : 0.4);
       return { steps: author.steps, watch: "changes" };
     }
     const wanted = dice.int(2, Math.min(size, dice.chance(0.8) ? 5 : 8));
     author.play(wanted + dice.int(3, size + 5), weights, wanted);
+    author.tryCycles(cycles);
     if (dice.chance(0.5)) author.finish(wanted + 4);
     return { steps: author.steps, watch: "calls" };
   };
+}
+
+/** Tasks that start apart and are then linked in any order, so that neither id nor age tells which waits for which. */
+export function tangles(dice: Dice, { claims, size, index, seen }: Scope): Calls {
+  const author = new Author(dice, someClaims(dice, claims, ["edges"], size <= 3 ? 0 : 0.5), seen);
+  const tasks = index % 4 === 3 ? dice.int(11, 14) : dice.int(3, Math.min(size, 7));
+  for (const _ of range(tasks)) author.write({ op: "add", name: author.freshName(), on: [] });
+  for (const _ of range(2)) {
+    author.play(tasks, { ...USUAL_MOVES, link: 60, add: 4, force: 3 });
+    author.tryCycles(6);
+  }
+  if (dice.chance(0.5)) author.finish(tasks);
+  return { steps: author.steps, watch: "calls" };
 }
 
 function largeHistory(author: Author, shape: LargeShape, failing: boolean): Calls {
@@ -74,16 +96,13 @@ function largeHistory(author: Author, shape: LargeShape, failing: boolean): Call
   return { steps: author.steps, watch: "changes" };
 }
 
-/**
- * More tasks than fit in a page, a batch or a query's parameters, where those stop at 500, 999 or 1,024. The last
- * depends on all the others. Only for an implementation that claims `scale`.
- */
-export function longList(claims: Claims, ...then: Step[]): History[] {
-  if (!claims.has("scale")) return [];
-  const nodes = named(fanIn(LONG_LIST));
-  const additions = nodes.map(({ id, depends_on }): Step => ({ op: "add", name: id, on: depends_on }));
-  const failure: Step = { op: "change", task: nodes.at(-2)?.id as string, status: "FAILED" };
-  return [{ watch: "changes", steps: [...additions, ...then, failure] }];
+/** A long list, in which the last task depends on all the others and fails with one of them. */
+export function longList(): CallStep[] {
+  const nodes = named(fanIn(PAST_A_PAGE));
+  return [
+    ...nodes.map(({ id, depends_on }): CallStep => ({ op: "add", name: id, on: depends_on })),
+    { op: "change", task: nodes.at(-2)?.id as string, status: "FAILED" },
+  ];
 }
 
 /** The user's graph as tasks, some of which succeed and some fail. */

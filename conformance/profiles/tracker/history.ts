@@ -54,6 +54,9 @@ export const history = z.object({
   stored: z.int().min(1).max(8).optional(),
 });
 
+/** The number of the folder that has a space in its name. */
+export const SPACED_FOLDER = 2;
+
 export type Ref = z.infer<typeof ref>;
 export type CallStep = z.infer<typeof callStep>;
 export type Step = z.infer<typeof step>;

@@ -1,7 +1,15 @@
 import { bridged, eachSimpler, shorter } from "../../graphs/smaller.js";
 import type { Kind } from "../../runner/requirement.js";
 import { aligned, type Row } from "../lines.js";
-import { type History, history, isCall, isSendableHistory, type Ref, type Step } from "./history.js";
+import {
+  type History,
+  history,
+  isCall,
+  isSendableHistory,
+  type Ref,
+  SPACED_FOLDER,
+  type Step,
+} from "./history.js";
 import { type HistoryTrace, listedIn, Player } from "./player.js";
 import { callRow, drawn, sizeOf } from "./wording.js";
 
@@ -39,9 +47,13 @@ export function historyRows({ history, exchanges }: HistoryTrace): Row[] {
     const { call, answer, folder, process, listedBy = process, afterKill } = exchange;
     const [text, said] = callRow(call, answer.value);
     const by = (who: number): string => (shared ? `process ${who + 1}: ` : "");
-    const rows: Row[] = [
-      [`${by(process)}${text}${folder === undefined ? "" : ` folder ${folder + 1}`}`, said],
-    ];
+    const place =
+      folder === SPACED_FOLDER
+        ? " a folder with a space in its name"
+        : folder === undefined
+          ? ""
+          : ` folder ${folder + 1}`;
+    const rows: Row[] = [[`${by(process)}${text}${place}`, said]];
     if (afterKill) rows.unshift(["SIGKILL, and a new process"]);
     if (listedBy !== process) rows.push([`${by(listedBy)}list`]);
     return rows;

@@ -6,7 +6,7 @@ import type { Rig } from "../../runner/rig.js";
 import type { Deviation } from "../compare.js";
 import { aspectOfCall, aspectOfEffect, sideEffects, type TrackerAspect } from "./aspects.js";
 import { looksLike, wrongAnswer, wrongList } from "./deviation.js";
-import { type CallStep, type History, isCall, type Step } from "./history.js";
+import { type CallStep, type History, isCall, SPACED_FOLDER, type Step } from "./history.js";
 import { inFlight } from "./in-flight.js";
 import { Ledger, type Moment } from "./ledger.js";
 import type { Call } from "./oracle.js";
@@ -114,7 +114,8 @@ export class Player {
   #hold(folder: number | undefined, process = 0): Exchange {
     this.#folder = folder;
     if (folder !== undefined && !this.#folders.has(folder)) {
-      this.#folders.set(folder, { path: this.rig.folder(), ledger: new Ledger(this.rig.claims) });
+      const path = this.rig.folder(folder === SPACED_FOLDER ? "other list-" : undefined);
+      this.#folders.set(folder, { path, ledger: new Ledger(this.rig.claims) });
     }
     const stored = folder === undefined ? undefined : this.#folders.get(folder);
     this.ledger = stored?.ledger ?? new Ledger(this.rig.claims);

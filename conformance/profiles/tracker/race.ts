@@ -38,12 +38,16 @@ function setupOf({ setup, bursts }: Race): History {
 
 /** The calls whose outcome the spec settles in every serial order. */
 function racingCalls(bursts: CallStep[][], ledger: Ledger, claims: Claims): Call[][] {
-  const mayBlock = !settlesForcing(claims) && bursts.flat().some(({ op }) => op === "link" || op === "retry");
+  const isSubtask = (step: CallStep): boolean => step.op === "add" && step.parent !== undefined;
+  const blocks = (step: CallStep): boolean => step.op === "link" || step.op === "retry" || isSubtask(step);
+  const mayBlock = !settlesForcing(claims) && bursts.flat().some(blocks);
+  const adders = bursts.filter((steps) => steps.some(({ op }) => op === "add")).length;
   const isSettled = (call: Call): boolean => {
     if (call.method === "tracker.change") return !mayBlock || call.params.status === "FAILED";
     if (call.method !== "tracker.add") return true;
-    // No refusal, since the id that it may use up would be unknown to the other processes.
-    return call.params.parent === undefined && ledger.refusals === 0 && !ledger.foresee(call).reasons;
+    if (ledger.refusals > 0 || ledger.foresee(call).reasons) return false;
+    // A subtask can come to be refused, and the id that this may use up would be unknown to another process.
+    return call.params.parent === undefined || adders === 1;
   };
   const namesKnownTasks = (step: CallStep): boolean =>
     ["task" in step ? step.task : "", "on" in step ? step.on : ""]

@@ -17,12 +17,12 @@ export function fitsSerialOrder(start: Ledger, processes: Answered[][], tasks?: 
   const ledger = start.copy();
   const deadEnds = new Set<string>();
 
-  function search(list: Ledger["list"], done: number[]): boolean {
+  function search(list: Ledger["list"], refusals: number, done: number[]): boolean {
     if (processes.every((calls, process) => done[process] === calls.length))
       return !tasks || looksLike(list, tasks);
     const key = (): string =>
       createHash("sha1")
-        .update(JSON.stringify([done, list]))
+        .update(JSON.stringify([done, refusals, list]))
         .digest("base64");
     if (deadEnds.size > 0 && deadEnds.has(key())) return false;
 
@@ -30,10 +30,12 @@ export function fitsSerialOrder(start: Ledger, processes: Answered[][], tasks?: 
       const position = done[process] as number;
       const next = calls[position];
       if (!next) continue;
-      ledger.list = list;
-      const moment = ledger.foresee(next.call);
-      if (!wrongAnswer(moment, next.answer) && search(moment.after, done.with(process, position + 1)))
-        return true;
+      Object.assign(ledger, { list, refusals });
+      const isAdd = next.call.method === "tracker.add";
+      const moment = ledger.foresee(next.call, isAdd ? (next.answer as { task?: Task }).task?.id : undefined);
+      if (wrongAnswer(moment, next.answer)) continue;
+      const usable = !isAdd ? refusals : moment.reasons ? refusals + 1 : 0;
+      if (search(moment.after, usable, done.with(process, position + 1))) return true;
     }
     deadEnds.add(key());
     return false;
@@ -41,6 +43,7 @@ export function fitsSerialOrder(start: Ledger, processes: Answered[][], tasks?: 
 
   return search(
     start.list,
+    start.refusals,
     processes.map(() => 0),
   );
 }

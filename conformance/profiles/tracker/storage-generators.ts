@@ -1,11 +1,12 @@
-import { awkwardText } from "../../graphs/awkward.js";
+import { awkwardText, LONG_TEXT } from "../../graphs/awkward.js";
 import type { Dice } from "../../graphs/dice.js";
-import { plainName, range } from "../../graphs/shapes.js";
+import { PAST_A_PAGE, plainName, range } from "../../graphs/shapes.js";
 import type { Claims } from "../../protocol/hello.js";
 import type { Scope } from "../../runner/requirement.js";
 import { Author } from "./author.js";
 import { eachAddition, histories } from "./generators.js";
-import type { CallStep, History, Step } from "./history.js";
+import { type CallStep, type History, isSendableHistory, SPACED_FOLDER, type Step } from "./history.js";
+import { settlesForcing } from "./ledger.js";
 import { USUAL_MOVES } from "./moves.js";
 import type { Race } from "./race.js";
 
@@ -39,12 +40,40 @@ export function reopenings(dice: Dice, scope: Scope): History {
     [],
     [{ op: "new" }],
     [{ op: "new" }, elsewhere],
-    [{ op: "open", folder: 1 }, elsewhere],
+    [{ op: "open", folder: dice.pick([1, SPACED_FOLDER]) }, elsewhere],
   ];
   const places = range(dice.int(1, 3)).map(() => dice.int(Math.floor(steps.length / 3), steps.length));
   const reopened = (all: Step[], place: number): Step[] =>
     all.toSpliced(place, 0, ...dice.pick(detours), { op: "open", folder: 0 });
   return { stored: 1, watch, steps: [steps.length, ...places].sort((a, b) => b - a).reduce(reopened, steps) };
+}
+
+/**
+ * Each kind of hidden state, then a long row and enough writes to set off a compaction or to fill several pages,
+ * and only then a reopening and the calls that show that state.
+ */
+export function longLived(claims: Claims): History {
+  const before: CallStep[] = [
+    { op: "add", name: "failed", on: [] },
+    { op: "add", name: "lost", on: ["failed"] },
+    { op: "add", name: "parent", on: [] },
+    { op: "add", name: "subtask", on: [], parent: "parent" },
+    { op: "add", name: "urgent", on: [], priority: -1 },
+    { op: "change", task: "failed", status: "FAILED" },
+    { op: "add", name: "long", description: LONG_TEXT.replaceAll("o", "\u20ac"), on: ["failed"] },
+  ];
+  const padding = range(claims.has("scale") ? PAST_A_PAGE : 270).map(
+    (n): CallStep => ({ op: "add", name: `n${n}`, on: ["lost"] }),
+  );
+  const after: CallStep[] = [
+    { op: "causes", task: "lost" },
+    { op: "claim" },
+    { op: "change", task: "subtask", status: "SUCCEEDED" },
+    { op: "retry", task: "failed" },
+  ];
+  const steps: Step[] = [...before, ...padding, { op: "open", folder: 0 }, ...after];
+  const isClaimed = (step: Step): boolean => isSendableHistory({ steps: [step], watch: "end" }, claims);
+  return { stored: 1, watch: "end", steps: steps.filter(isClaimed) };
 }
 
 /** One call at a time, from any process. Each kind of read gets to be the first after another's write. */
@@ -115,10 +144,14 @@ function duel(claims: Claims, index: number): Race {
       { op: "retry", task: x },
     ],
   });
+  const nesting: Pair = (x) => ({
+    calls: [{ op: "add", name: `under ${x}`, on: [], parent: x }, set(x, "SUCCEEDED")],
+  });
   const pairs = [
     ...plain,
     ...(claims.has("edges") ? linking : []),
     ...(claims.has("retry") ? [retrying] : []),
+    ...(claims.has("subtasks") && settlesForcing(claims) ? [nesting] : []),
   ];
 
   const rounds = range(10).map((round) => {

@@ -1,11 +1,10 @@
 import { type Requirement, type Specimen, specimen } from "../../runner/requirement.js";
-import { longList } from "./generators.js";
 import { type CallStep, type History, isCall } from "./history.js";
 import { kills } from "./kills.js";
 import { playedHistory as kind } from "./played-history.js";
 import { type Race, type RaceTrace, race } from "./race.js";
 import { calls, changes, type HistoryRequirement, happens } from "./reached.js";
-import { claimRace, races, reopenings, turns } from "./storage-generators.js";
+import { claimRace, longLived, races, reopenings, turns } from "./storage-generators.js";
 
 /** The same calls in one process, on lists that are never put down. */
 function unstored({ steps }: History): Specimen[] {
@@ -37,9 +36,7 @@ const stored: HistoryRequirement[] = [
     sentence: "A stored list is empty at first, and is found whole when it is opened again.",
     needs: ["durable"],
     kind,
-    listed: ({ claims }) => ({
-      cases: longList(claims, { op: "open", folder: 0 }).map((data) => ({ ...data, stored: 1 })),
-    }),
+    listed: ({ claims }) => ({ cases: [longLived(claims)] }),
     share: 0.4,
     large: ["chain"],
     generate: reopenings,
@@ -76,7 +73,7 @@ const raced: Requirement<Race, RaceTrace>[] = [
     sentence: "The answers to calls that race in several processes fit some serial order.",
     needs: ["shared"],
     kind: race,
-    share: 0.32,
+    share: 0.36,
     generate: races,
     reached: ({ bursts }) => bursts.filter((calls) => calls.length > 0).length > 1,
     controls: unraced,
