@@ -105,6 +105,19 @@ export const references: Table<Runner> = {
     "own-key-constructor-is-barred": {
       member: (value, part) => (part in {} ? undefined : sound.member(value, part)),
     },
+    "slash-parts-a-path": {
+      partsOf: (reference) => sound.partsOf(reference).flatMap((part, at) => (at ? part.split("/") : part)),
+    },
+    "brackets-read-as-an-index": {
+      partsOf: (reference) => sound.partsOf(reference.replace(/\[(\d+)\]/g, ".$1")),
+    },
+    "empty-input-is-missing": {
+      source(name, step) {
+        return name === "input" && JSON.stringify(this.input) === "{}"
+          ? undefined
+          : sound.source.call(this, name, step);
+      },
+    },
   },
   "missing-path-fails": {
     "missing-path-is-null": alsoFinds(() => null),
@@ -148,6 +161,9 @@ export const references: Table<Runner> = {
         this.results.set(step.node.id, { status: "skipped" });
       },
     },
+    "index-wraps-at-32-bits": alsoFinds((value, part) =>
+      Array.isArray(value) && /^[1-9]\d*$/.test(part) ? value[Number(part) | 0] : undefined,
+    ),
   },
   "other-inputs-unchanged": {
     "references-in-arrays": literals((value, runner, step) =>

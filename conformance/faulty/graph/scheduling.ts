@@ -66,6 +66,7 @@ export const scheduling: Table<Runner> = {
     "one-at-a-time": { hangs: true, claims: ["parallel"], ...poolOf(1) },
     "hidden-pool-of-8": { hangs: true, claims: ["parallel"], ...poolOf(8) },
     "hidden-pool-of-100": { hangs: true, claims: ["parallel"], ...poolOf(100) },
+    "hidden-pool-of-256": { hangs: true, claims: ["parallel"], ...poolOf(256) },
     "one-slot-unused": {
       hangs: true,
       claims: ["parallel", "limit"],

@@ -61,6 +61,9 @@ export const identity: Table<Sorter> = {
     },
     "edge-keys-run-together": edgeKeys(""),
     "edge-keys-joined-by-dash": edgeKeys("-"),
+    "ids-keyed-by-their-hash": {
+      key: (id) => `${[...Buffer.from(id)].reduce((hash, byte) => (Math.imul(hash, 31) + byte) | 0, 0)}`,
+    },
   },
   scale: {
     "recursion-overflows": {

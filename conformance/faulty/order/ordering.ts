@@ -75,7 +75,12 @@ export const ordering: Table<Sorter> = {
       },
     },
   },
-  stable: unstable,
+  stable: {
+    ...unstable,
+    "first-in-first-out-past-1000": {
+      rank: (vertex, arrival, all) => (all.length > 1000 ? arrival : vertex.position),
+    },
+  },
   "ids-are-exact": {
     "integer-ids-come-first": {
       wire: (nodes) => sound.wire(Object.values(Object.fromEntries(nodes.map((node) => [node.id, node])))),

@@ -34,7 +34,8 @@ const descends = (step: Step, id: string): boolean => {
   return [...above].some(({ node }) => node.id === id);
 };
 
-/** Outlives the plan, as a cache at module level does. */
+// These outlive the plan, as a cache at module level does.
+const stepsOfEarlierPlans = new Set<Json>();
 const outputsOfEarlierPlans = new Map<string, Json>();
 
 export const references: Table<Planner> = {
@@ -109,6 +110,19 @@ export const references: Table<Planner> = {
     "integers-in-32-bits": {
       parse: (output) => (/^-?[1-9]\d*$/.test(output) ? Number(output) | 0 : sound.parse(output)),
     },
+    "long-output-not-parsed": parsesOnly((_, output) => output.length <= 65_536),
+    "raw-newline-allowed-in-a-string": {
+      parse(output) {
+        const escaped = output.replace(/"[^"]*"/g, (string) => string.replaceAll("\n", "\\n"));
+        return sound.parse(escaped) === escaped ? sound.parse(output) : sound.parse(escaped);
+      },
+    },
+    "fraction-keeps-15-digits": {
+      parse(output) {
+        const value = sound.parse(output);
+        return typeof value === "number" && !Number.isInteger(value) ? Number(value.toPrecision(15)) : value;
+      },
+    },
   },
   "no-second-scan": {
     "output-scanned-again": {
@@ -170,6 +184,13 @@ export const references: Table<Planner> = {
       argumentsOf(step) {
         const entries = Object.entries(sound.argumentsOf.call(this, step));
         return Object.fromEntries(entries.map(([name, value]) => [`${this.substitute(name, step)}`, value]));
+      },
+    },
+    "step-of-an-earlier-plan-is-named": {
+      substitute(value, step) {
+        for (const id of this.results.keys()) stepsOfEarlierPlans.add(`$${id}`);
+        const found = sound.substitute.call(this, value, step);
+        return found === value && stepsOfEarlierPlans.has(value) ? "stale" : found;
       },
     },
   },

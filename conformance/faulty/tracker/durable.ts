@@ -151,6 +151,30 @@ export const durable: Table<RowStore> = {
     "edges-to-later-rows-not-rebuilt": restores((row) => {
       row.waiters = row.waiters.filter(({ id }) => id > row.id || id === row.parent);
     }),
+    "path-left-url-encoded": {
+      open() {
+        Object.assign(this, { file: encodeURI(this.file) });
+        sound.open.call(this);
+      },
+    },
+    "row-past-64-kib-not-loaded": {
+      restore(all) {
+        sound.restore.call(
+          this,
+          all.filter(({ description }) => description.length <= 65_536),
+        );
+      },
+    },
+    "snapshot-after-100-writes-omits-by-hand": () => {
+      let writes = 0;
+      return {
+        save(rows, call) {
+          const snapshot = (): Facts[] =>
+            [...this.list.rows.values()].map((row) => ({ ...this.encode(row), byHand: false }));
+          sound.save.call(this, ++writes % 100 ? rows : snapshot(), call);
+        },
+      };
+    },
   },
   "survives-kill": {
     "written-only-on-closing": buffers(Number.POSITIVE_INFINITY),

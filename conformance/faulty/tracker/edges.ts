@@ -113,6 +113,30 @@ export const edges: Table<List> = {
         sound.append.call(this, row, on);
       },
     },
+    "existing-link-found-by-substring": {
+      linkable: (row, on) => sound.linkable(row, on) && !row.depends_on.join().includes(`${on.id}`),
+    },
+    "depth-not-updated-downstream": () => {
+      const depths = new Map<Row, number>();
+      const depth = (row: Row): number => depths.get(row) ?? 0;
+      return {
+        claims: ["edges"],
+        depend(row, on) {
+          depths.set(row, Math.max(depth(row), depth(on) + 1));
+          sound.depend.call(this, row, on);
+        },
+        cycle(row, on) {
+          return depth(on) < depth(row) ? undefined : sound.cycle.call(this, row, on);
+        },
+      };
+    },
+    "cycle-search-skips-started-parents-dependencies": {
+      searched(row) {
+        return row.status === "IN_PROGRESS" && row.subtasks.length > 0
+          ? this.rowsOf(row.subtasks)
+          : this.prerequisitesOf(row);
+      },
+    },
   },
   "link-names-cycle": {
     "link-names-no-cycle": names(() => undefined),

@@ -1,4 +1,5 @@
 import { readFileSync, writeFileSync } from "node:fs";
+import type { NewTask } from "../../protocol/messages.js";
 import type { Patch, Table } from "../fault.js";
 import { List } from "../sound/list.js";
 import { type Call, Journal } from "../sound/store.js";
@@ -75,6 +76,28 @@ export const shared: Table<Journal> = {
     "change-is-won-twice": answersEarly("change"),
     "retry-is-won-twice": answersEarly("retry"),
     "opposite-links-both-pass": answersEarly("link"),
+    "subtask-joins-a-finished-parent": {
+      stdio: true,
+      write(call) {
+        const [method, task] = call as [Call[0], NewTask];
+        if (method !== "add" || task.parent === undefined) return sound.write.call(this, call);
+        this.catchUp();
+        const refusal = this.list.refusal(task);
+        syncToDisk();
+        return refusal ?? sound.write.call(this, call);
+      },
+      open() {
+        const { list } = this;
+        const checked = list.refusal.bind(list);
+        list.add = (task) => {
+          const refusal = checked({ ...task, parent: undefined });
+          const row = refusal ?? list.insert(task);
+          list.settle();
+          return "refused" in row ? row : list.view(row);
+        };
+        sound.open.call(this);
+      },
+    },
   },
   "claimed-once": {
     "task-is-claimed-twice": { shipped: true, ...answersEarly("claim") },

@@ -1,6 +1,6 @@
 import type { Dice } from "../../graphs/dice.js";
 import { exhaustiveSize } from "../../graphs/exhaustive.js";
-import { named, range } from "../../graphs/shapes.js";
+import { named } from "../../graphs/shapes.js";
 import { dependedOn, isAcyclic } from "../../graphs/structure.js";
 import type { Claims } from "../../protocol/hello.js";
 import type { Node } from "../../protocol/messages.js";
@@ -36,9 +36,6 @@ function featuring(dice: Dice, data: Script, claims: Claims, features: Feature[]
   return features.reduce((script, feature) => feature(dice, script, claims), data);
 }
 
-/** More steps at once than a pool of threads or connections is likely to hold. */
-const WIDEST_LEVEL = 300;
-
 const someFailures = sometimes(0.5, failures);
 const instantly = (data: Script): Script => atPace(data, "instant");
 /** With no reply held, no start is awaited: a step that is wrongly turned down shows without a time-out. */
@@ -52,7 +49,7 @@ const profile: NodeProfile<Script, GraphTrace> = {
   name: "graph",
   kind: scheduledRun,
   validates: ["validates"],
-  limits: { depth: 130, width: 135, scale: 2000 },
+  limits: { depth: 130, width: 270, scale: 2000 },
   bare: bareScript,
   dress: (dice, nodes, claims, failing) =>
     featuring(
@@ -136,7 +133,6 @@ const requirements: Requirement<Script, GraphTrace>[] = [
     kind: scheduledRun,
     share: 0.4,
     large: ["fanOut"],
-    listed: () => ({ cases: [atPace(bareScript(named(range(WIDEST_LEVEL).map(() => []))), "together")] }),
     generate: scripts(someFailures, sometimes(0.4, limit)),
     reached: (trace) => roots(trace) > 1,
     judge: about("parallel"),

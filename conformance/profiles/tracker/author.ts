@@ -85,8 +85,8 @@ export class Author implements Board {
   }
 
   /** Up to `count` links and subtasks that would close a cycle. Chance seldom finds the two ends of a long path. */
-  tryCycles(count: number): void {
-    const { dice, uses, tasks } = this;
+  tryCycles(count: number, uses = this.uses): void {
+    const { dice, tasks } = this;
     const ends =
       count > 0
         ? tasks.flatMap((from) =>

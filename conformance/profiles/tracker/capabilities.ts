@@ -2,7 +2,8 @@ import { awkwardText } from "../../graphs/awkward.js";
 import { plainName, range } from "../../graphs/shapes.js";
 import { specimen } from "../../runner/requirement.js";
 import { about } from "../compare.js";
-import { eachAddition, histories, longList, OPTIONAL, tangles } from "./generators.js";
+import { crossedCycles } from "./crossings.js";
+import { eachAddition, histories, longList, OPTIONAL, withTangles } from "./generators.js";
 import type { Step } from "./history.js";
 import { playedHistory as kind } from "./played-history.js";
 import { calls, changes, type HistoryRequirement, happens, moves } from "./reached.js";
@@ -17,12 +18,11 @@ export const capabilities: HistoryRequirement[] = [
     sentence: "The table has a summary, a header and one row for each task.",
     needs: ["render"],
     kind,
-    listed: ({ claims }) => ({
-      cases: claims.has("scale") ? [{ watch: "end", steps: [...longList(), { op: "render" }] }] : [],
-    }),
     share: 0.5,
     large: ["fanIn"],
     generate(dice, scope) {
+      if (scope.large && scope.claims.has("scale"))
+        return { watch: "end", steps: [...longList(), { op: "render" }] };
       // A table after every kind of call finds a cache that one of them forgets to clear.
       const always = !scope.large && scope.index % 2 === 1;
       const data = histories({
@@ -102,7 +102,8 @@ export const capabilities: HistoryRequirement[] = [
     needs: ["edges"],
     kind,
     share: 1.5,
-    generate: histories({ uses: ["edges"], moves: { link: 7, unknownId: 0.5 }, cycles: 2 }),
+    listed: ({ claims }) => ({ cases: crossedCycles(claims, "edges") }),
+    generate: withTangles(histories({ uses: ["edges"], moves: { link: 7, unknownId: 0.5 }, cycles: 2 })),
     reached: calls("link", changes),
     judge: about("link"),
   },
@@ -113,15 +114,14 @@ export const capabilities: HistoryRequirement[] = [
     kind,
     share: 0.8,
     large: ["chain", "fanIn"],
-    generate: (dice, scope) =>
-      scope.large || scope.index % 3 === 0
-        ? histories({
-            uses: ["edges"],
-            moves: { link: 20, fail: 1, succeed: 0.5 },
-            failing: true,
-            cycles: 8,
-          })(dice, scope)
-        : tangles(dice, scope),
+    generate: withTangles(
+      histories({
+        uses: ["edges"],
+        moves: { link: 20, fail: 1, succeed: 0.5 },
+        failing: true,
+        cycles: 8,
+      }),
+    ),
     reached: happens(({ cycle }) => cycle === "only"),
     judge: about("link-cycle"),
   },
@@ -202,6 +202,7 @@ export const capabilities: HistoryRequirement[] = [
     needs: ["subtasks"],
     kind,
     share: 0.7,
+    listed: ({ claims }) => ({ cases: crossedCycles(claims, "subtasks") }),
     generate: histories({ uses: ["subtasks"], moves: { add: 8, link: 4, unknownId: 1 }, cycles: 3 }),
     reached: calls("subtask-refusal"),
     judge: about("subtask-refusal"),

@@ -34,26 +34,40 @@ const ENDINGS = [
   [set("c", "FAILED"), set("d", "FAILED")],
 ];
 
-/**
- * Every state of a task with one dependency, crossed with every way of giving it more to wait for or to hold
- * up, and then worked off. Chance seldom follows a rare state up with just the right call.
- */
-export function* crossings(claims: Claims): Generator<History> {
-  const openings = [FORCINGS, DEPENDENCY_STATES, EXTENSIONS].reduce(
-    (starts, choices) => starts.flatMap((start) => choices.map((choice) => [...start, ...choice])),
-    [[add("a", []), add("b", ["a"]), add("c", [])]],
-  );
-  const scripts = openings.flatMap((opening) => ENDINGS.map((ending) => ({ opening, ending })));
-  for (const [index, { opening, ending }] of scripts.entries()) {
+/** Every state of a task with one dependency, crossed with every way of giving it more to wait for or to hold up. */
+const OPENINGS = [FORCINGS, DEPENDENCY_STATES, EXTENSIONS].reduce(
+  (starts, choices) => starts.flatMap((start) => choices.map((choice) => [...start, ...choice])),
+  [[add("a", []), add("b", ["a"]), add("c", [])]],
+);
+
+function* afterEachOpening(claims: Claims, ...sequels: ((author: Author) => void)[]): Generator<History> {
+  for (const [index, opening] of OPENINGS.entries()) {
     if (!isSendableHistory({ steps: opening, watch: "calls" }, claims)) continue;
-    yield roll(["crossing", index], (dice): History => {
-      const author = new Author(dice, claims);
-      for (const step of opening) author.write(step);
-      if (ending === ENDINGS[0]) author.tryCycles(Number.POSITIVE_INFINITY);
-      for (const step of ending) author.write(step);
-      for (const task of claims.has("causes") ? ["b", "e"] : []) author.write({ op: "causes", task });
-      author.finish(8, 0.1);
-      return { steps: author.steps, watch: "calls" };
-    });
+    for (const [offset, sequel] of sequels.entries()) {
+      yield roll(["crossing", index * sequels.length + offset], (dice): History => {
+        const author = new Author(dice, claims);
+        for (const step of opening) author.write(step);
+        sequel(author);
+        return { steps: author.steps, watch: "calls" };
+      });
+    }
   }
+}
+
+/** Each opening, worked off in each way. Chance seldom follows a rare state up with just the right call. */
+export function crossings(claims: Claims): Generator<History> {
+  const sequels = ENDINGS.map((ending) => (author: Author) => {
+    for (const step of ending) author.write(step);
+    for (const task of claims.has("causes") ? ["b", "e"] : []) author.write({ op: "causes", task });
+    author.finish(8, 0.1);
+  });
+  return afterEachOpening(claims, ...sequels);
+}
+
+/** Each opening, then every link or every subtask that would close a cycle. */
+export function crossedCycles(claims: Claims, by: "edges" | "subtasks"): Generator<History> {
+  return afterEachOpening(claims, (author) => {
+    author.tryCycles(Number.POSITIVE_INFINITY, new Set([by]));
+    author.finish(3, 0.1);
+  });
 }

@@ -63,9 +63,9 @@ export function histories({
 }
 
 /** Tasks that start apart and are then linked in any order, so that neither id nor age tells which waits for which. */
-export function tangles(dice: Dice, { claims, size, index, seen }: Scope): Calls {
+function tangles(dice: Dice, { claims, size, index, seen }: Scope): Calls {
   const author = new Author(dice, someClaims(dice, claims, ["edges"], size <= 3 ? 0 : 0.5), seen);
-  const tasks = index % 4 === 3 ? dice.int(11, 14) : dice.int(3, Math.min(size, 7));
+  const tasks = index % 9 === 8 ? dice.int(11, 14) : dice.int(3, Math.min(size, 7));
   for (const _ of range(tasks)) author.write({ op: "add", name: author.freshName(), on: [] });
   for (const _ of range(2)) {
     author.play(tasks, { ...USUAL_MOVES, link: 60, add: 4, force: 3 });
@@ -73,6 +73,11 @@ export function tangles(dice: Dice, { claims, size, index, seen }: Scope): Calls
   }
   if (dice.chance(0.5)) author.finish(tasks);
   return { steps: author.steps, watch: "calls" };
+}
+
+/** Every third ordinary case is a tangle. */
+export function withTangles(generate: typeof tangles): typeof tangles {
+  return (dice, scope) => (!scope.large && scope.index % 3 === 2 ? tangles : generate)(dice, scope);
 }
 
 function largeHistory(author: Author, shape: LargeShape, failing: boolean): Calls {

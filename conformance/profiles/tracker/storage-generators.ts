@@ -1,6 +1,6 @@
 import { awkwardText, LONG_TEXT } from "../../graphs/awkward.js";
 import type { Dice } from "../../graphs/dice.js";
-import { PAST_A_PAGE, plainName, range } from "../../graphs/shapes.js";
+import { plainName, range } from "../../graphs/shapes.js";
 import type { Claims } from "../../protocol/hello.js";
 import type { Scope } from "../../runner/requirement.js";
 import { Author } from "./author.js";
@@ -49,7 +49,7 @@ export function reopenings(dice: Dice, scope: Scope): History {
 }
 
 /**
- * Each kind of hidden state, then a long row and enough writes to set off a compaction or to fill several pages,
+ * Each kind of hidden state, then enough writes to set off a compaction or to fill several pages, and a long row,
  * and only then a reopening and the calls that show that state.
  */
 export function longLived(claims: Claims): History {
@@ -60,18 +60,21 @@ export function longLived(claims: Claims): History {
     { op: "add", name: "subtask", on: [], parent: "parent" },
     { op: "add", name: "urgent", on: [], priority: -1 },
     { op: "change", task: "failed", status: "FAILED" },
-    { op: "add", name: "long", description: LONG_TEXT.replaceAll("o", "\u20ac"), on: ["failed"] },
   ];
-  const padding = range(claims.has("scale") ? PAST_A_PAGE : 270).map(
-    (n): CallStep => ({ op: "add", name: `n${n}`, on: ["lost"] }),
-  );
+  const padding = range(270).map((n): CallStep => ({ op: "add", name: `n${n}`, on: ["lost"] }));
+  const long: CallStep = {
+    op: "add",
+    name: "long",
+    description: LONG_TEXT.replaceAll("o", "\u20ac"),
+    on: [],
+  };
   const after: CallStep[] = [
     { op: "causes", task: "lost" },
     { op: "claim" },
     { op: "change", task: "subtask", status: "SUCCEEDED" },
     { op: "retry", task: "failed" },
   ];
-  const steps: Step[] = [...before, ...padding, { op: "open", folder: 0 }, ...after];
+  const steps: Step[] = [...before, ...padding, long, { op: "open", folder: 0 }, ...after];
   const isClaimed = (step: Step): boolean => isSendableHistory({ steps: [step], watch: "end" }, claims);
   return { stored: 1, watch: "end", steps: steps.filter(isClaimed) };
 }
