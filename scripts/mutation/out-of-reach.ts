@@ -45,7 +45,7 @@ const RULES: Rule[] = [
       (path.key === 0 && /^unknown\(/.test(text(path.parentPath as Path))),
   },
   {
-    why: "Checks and defaults for a caller's arguments, which the adapter always gives in full and of the right type",
+    why: "Checks, defaults and copies of a caller's arguments, which the adapter always gives in full and of the right type",
     names: [
       "checkOptions",
       "checkOptionNames",
@@ -60,7 +60,7 @@ const RULES: Rule[] = [
       /^Array\.isArray\(ids\) && /,
       /^expectOptions\(/,
       /^(node\[field\]|dependsOn) \?\? \[\]$/,
-      /^strict = false$/,
+      /^(strict = false|nodes\.slice\(\)|node\?\.\[format\.id\])$/,
     ],
     matches: (path) =>
       path.type === "IfStatement" &&
@@ -110,10 +110,12 @@ const RULES: Rule[] = [
       ...["verify", "deadline", "hasLog"],
     ],
     conditions: /^(this\.#closed|hasLog|!row)$/,
-    code: [
-      /^catch .*([sS]torageError|error\.reason !== "busy"|connection\.close|ROLLBACK)/,
-      /^this\.#closed = true;$/,
-    ],
+    code: [/^catch .*([sS]torageError|error\.reason !== "busy"|connection\.close|ROLLBACK)/],
+  },
+  {
+    why: "What shows only outside the process: when a file is let go of, and how often it is synced",
+    names: ["close"],
+    code: [/^connection\.exec\("PRAGMA list\.synchronous/],
   },
   {
     why: "The copying of values that JSON does not have",

@@ -27,7 +27,7 @@ export function stableOrder(
 /** Every vertex left waiting has a dependency left waiting, so following those must come round. */
 function findCycle(dependencies: Edges, pending: Int32Array): Vertex[] {
   const path = new Map<Vertex, number>();
-  let vertex = pending.findIndex((count) => count > 0);
+  let vertex = pending.findIndex(Boolean);
   while (!path.has(vertex)) {
     path.set(vertex, path.size);
     vertex = dependencies.of(vertex).find((dependency) => pending[dependency] !== 0) as Vertex;

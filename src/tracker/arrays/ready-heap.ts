@@ -28,7 +28,6 @@ export class ReadyHeap {
 
   remove(id: number): void {
     const last = this.#idAt.get(this.#size--);
-    if (last === id) return;
     // The gap sinks to a leaf, and the last id rises from there to wherever it belongs.
     let gap = this.#placeOf.get(id);
     for (let child = 2 * gap; child <= this.#size; gap = child, child *= 2) {

@@ -16,7 +16,7 @@ export class SqliteStore implements Store {
   readonly #rows = new Map<number, Row>();
   readonly #changed = new Set<number>();
   /** What edges are numbered in: the dependents of each task that was asked about, with a parent negated. */
-  #dependents: number[] = [];
+  readonly #dependents: number[] = [];
   readonly #edges = new Map<number, [first: number, end: number]>();
   #queue = new Int32Array(0);
 
@@ -167,7 +167,7 @@ export class SqliteStore implements Store {
         this.#rows.clear();
         this.#changed.clear();
         this.#edges.clear();
-        this.#dependents = [];
+        this.#dependents.length = 0;
       }
     });
   }
