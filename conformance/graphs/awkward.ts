@@ -39,7 +39,7 @@ export function awkwardIds(dice: Dice, count: number, allowed: (id: string) => b
   return dice.shuffle([...ids]);
 }
 
-const TEXTS = [
+export const TEXTS = [
   ...[
     "",
     " ",

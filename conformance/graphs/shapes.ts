@@ -12,6 +12,11 @@ export function chain(length: number): Shape {
   return range(length).map((node) => (node === 0 ? [] : [node - 1]));
 }
 
+/** Each node depends on all those before it. */
+export function complete(size: number): Shape {
+  return range(size).map(range);
+}
+
 export function fanIn(size: number): Shape {
   return range(size).map((node) => (node === size - 1 ? range(node) : []));
 }

@@ -1,5 +1,5 @@
 import type { Dice } from "../graphs/dice.js";
-import { largeShape, shuffled, smallShape } from "../graphs/shapes.js";
+import { largeShape, named, range, shuffled, smallShape } from "../graphs/shapes.js";
 import { Structure } from "../graphs/structure.js";
 import type { Capability } from "../protocol/capabilities.js";
 import type { Claims } from "../protocol/hello.js";
@@ -66,10 +66,18 @@ export function genreOf({ nodes }: NodeCase): string {
   return trueReasons(Structure.of(nodes)).join();
 }
 
+/** A chain that goes on through a dozen failures: beside each of its steps there is one that fails. */
+export function setbacks(): [nodes: Node[], failing: string[]] {
+  const nodes = named(range(26).map((node) => (node < 2 ? [] : [node - 1 - (node % 2)])));
+  return [nodes, nodes.filter((_, node) => node % 2 === 0).map(({ id }) => id)];
+}
+
 /** Ids to fail. In a large graph that is one: the last that the widest join waits for, or else a root. */
 export function failingIds(dice: Dice, nodes: Node[]): string[] {
-  if (nodes.length <= 30)
-    return nodes.filter(() => dice.chance(Math.min(0.33, 1.3 / nodes.length))).map(({ id }) => id);
+  if (nodes.length <= 30) {
+    const odds = dice.chance(0.2) ? 0.55 : Math.min(0.33, 1.3 / nodes.length);
+    return nodes.filter(() => dice.chance(odds)).map(({ id }) => id);
+  }
   const { depends_on } = nodes.reduce((a, b) => (b.depends_on.length > a.depends_on.length ? b : a));
   return depends_on.length > 1
     ? depends_on.slice(-1)

@@ -3,7 +3,7 @@ import type { Dice } from "../graphs/dice.js";
 import { cyclicGraphs, exhaustiveSize } from "../graphs/exhaustive.js";
 import { type Planter, plantCycle, plantDuplicate, plantRepeats, plantUnknown } from "../graphs/faults.js";
 import { idTraps } from "../graphs/id-traps.js";
-import { chain, named, plainName, range, shuffled } from "../graphs/shapes.js";
+import { chain, complete, named, plainName, range, shuffled } from "../graphs/shapes.js";
 import { isAcyclic, isCycle, type Structure } from "../graphs/structure.js";
 import { quote } from "../protocol/excerpt.js";
 import type { Claims } from "../protocol/hello.js";
@@ -66,7 +66,9 @@ export function validationRequirements<Case extends NodeCase, T extends NodeTrac
       id: `${name}.accepts-valid`,
       sentence: "A graph with no cycle, duplicate id or unknown dependency gets a result, and not a refusal.",
       kind,
-      listed: () => ({ cases: [bare([])] }),
+      listed: () => ({
+        cases: [bare([]), bare(named(complete(12))), bare(named(complete(12)).toReversed())],
+      }),
       share: 0.5,
       large: ["chain", "fanOutAndIn"],
       generate: valid,
@@ -177,8 +179,7 @@ export function validationRequirements<Case extends NodeCase, T extends NodeTrac
         // Each family whole again, now with references: in a chain either way, then all on all.
         const family = (ID_FAMILIES[index % ID_FAMILIES.length] as string[]).filter(profile.allowsId);
         const round = Math.floor(index / ID_FAMILIES.length);
-        const nodes =
-          round < 2 ? named(chain(family.length)) : shuffled(dice, range(family.length).map(range));
+        const nodes = round < 2 ? named(chain(family.length)) : shuffled(dice, complete(family.length));
         const data = dress(dice, round === 0 ? nodes : nodes.toReversed(), claims, false);
         return respelt(data, () => family);
       },

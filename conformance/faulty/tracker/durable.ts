@@ -50,6 +50,7 @@ let lastFile: string | undefined;
 export const durable: Table<RowStore> = {
   reopens: {
     "priority-not-stored": encodes(() => ({ priority: 0 })),
+    "priority-stored-in-32-bits": encodes(({ priority }) => ({ priority: priority | 0 })),
     "parent-not-stored": encodes(() => ({ parent: undefined })),
     "every-stored-failure-is-by-hand": encodes(({ status }) => ({ byHand: status === "FAILED" })),
     "by-hand-guessed-on-opening": restores((row) => {
@@ -237,8 +238,5 @@ export const durable: Table<RowStore> = {
         rmSync(`${this.file}.lock`, { force: true });
       },
     },
-  },
-  "priorities-are-exact": {
-    "priority-stored-in-32-bits": encodes(({ priority }) => ({ priority: priority | 0 })),
   },
 };

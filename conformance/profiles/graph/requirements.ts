@@ -6,7 +6,7 @@ import type { Claims } from "../../protocol/hello.js";
 import type { Node } from "../../protocol/messages.js";
 import { type Profile, type Requirement, type Scope, specimen } from "../../runner/requirement.js";
 import { about } from "../compare.js";
-import { type NodeProfile, validNodes } from "../node-profile.js";
+import { type NodeProfile, setbacks, validNodes } from "../node-profile.js";
 import { scaleRequirement } from "../scale.js";
 import { validationRequirements } from "../validation.js";
 import type { GraphTrace } from "./conductor.js";
@@ -131,6 +131,8 @@ const requirements: Requirement<Script, GraphTrace>[] = [
       "Once the lower levels are over, every runnable step of a level starts without waiting for its peers.",
     needs: ["parallel"],
     kind: scheduledRun,
+    // A failure, and then two steps of one level.
+    listed: () => ({ cases: [bareScript(named([[], [], [1], [1]]), ["a"])] }),
     share: 0.4,
     large: ["fanOut"],
     generate: scripts(someFailures, sometimes(0.4, limit)),
@@ -224,6 +226,7 @@ const requirements: Requirement<Script, GraphTrace>[] = [
     sentence: "A failure stops only its dependents, and the result still comes after the last reply.",
     needs: ["continue"],
     kind: scheduledRun,
+    listed: () => ({ cases: [bareScript(...setbacks())] }),
     share: 0.6,
     generate: scripts(someMissingPaths, failures, someLimit),
     reached: (trace) => fails(trace) && some(({ status, level }) => status === "ok" && level > 0)(trace),

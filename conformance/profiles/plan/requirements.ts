@@ -6,7 +6,7 @@ import { dependedOn, isAcyclic } from "../../graphs/structure.js";
 import type { Node } from "../../protocol/messages.js";
 import { type Profile, type Requirement, type Scope, specimen } from "../../runner/requirement.js";
 import { about } from "../compare.js";
-import { type NodeProfile, validNodes } from "../node-profile.js";
+import { type NodeProfile, setbacks, validNodes } from "../node-profile.js";
 import { scaleRequirement } from "../scale.js";
 import { validationRequirements } from "../validation.js";
 import { execution, type PlanCase, type PlanTrace } from "./execution.js";
@@ -70,7 +70,7 @@ const requirements: Requirement<PlanCase, PlanTrace>[] = [
     large: ["fanIn"],
     listed: ({ thorough }) => ({
       exhausts: `every DAG of up to ${exhaustiveSize(thorough)} steps with every set of failures`,
-      cases: smallPlans(exhaustiveSize(thorough)),
+      cases: [...smallPlans(exhaustiveSize(thorough)), barePlan(...setbacks())],
     }),
     generate: plans(failures),
     reached: (trace) => running(trace).length > 1,
@@ -92,6 +92,8 @@ const requirements: Requirement<PlanCase, PlanTrace>[] = [
     id: "plan.one-call-at-a-time",
     sentence: "No tool is called until the call before it has been answered.",
     kind: execution,
+    // A root and a dependent, each followed by a step that does not wait for it.
+    listed: () => ({ cases: [{ ...barePlan(named([[], [], [0], [0]])), pauses: true }] }),
     share: 0.1,
     generate: (dice, scope) => ({ ...plans()(dice, { ...scope, size: 4 }), pauses: true }),
     reached: ({ nodes }) => nodes.filter(({ depends_on }) => depends_on.length === 0).length > 1,

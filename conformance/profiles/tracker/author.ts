@@ -4,16 +4,20 @@ import type { Claims } from "../../protocol/hello.js";
 import type { CallStep } from "./history.js";
 import { Ledger, type Moment } from "./ledger.js";
 import { type Item, isTerminal, prerequisites, reach } from "./list.js";
-import { type Board, is, isAllowed, type Move, type Moves, propose } from "./moves.js";
+import { type Board, FORCED_TO, is, isAllowed, type Move, type Moves, propose } from "./moves.js";
 import { situationsIn } from "./situations.js";
 
 const PROPOSALS = 3;
 /** Beyond this many tasks, sheer variety does as well as choosing, and costs less. */
 const CHOOSY_UP_TO = 8;
 
+export type Probe = "next" | "causes" | "force";
+
 /** Writes a history with an eye on the oracle. Of a few calls proposed, it makes the one in the rarest situation. */
 export class Author implements Board {
   readonly steps: CallStep[] = [];
+  /** Calls without effect to make after every change. They find hidden state that one kind of call leaves stale. */
+  probe?: Probe;
   readonly #ledger: Ledger;
   readonly #names = new Map<number, string>();
   #added = 0;
@@ -59,9 +63,17 @@ export class Author implements Board {
     if (!moment) return;
     this.#ledger.record(step, moment);
     this.steps.push(step);
-    if (step.op !== "add") return;
-    this.#added++;
-    if (moment.target !== undefined) this.#names.set(moment.target, step.name);
+    if (step.op === "add") {
+      this.#added++;
+      if (moment.target !== undefined) this.#names.set(moment.target, step.name);
+    }
+    if (moment.before === moment.after) return;
+    if (this.probe === "next") this.write({ op: "next" });
+    if (this.probe === "causes") this.askCauses();
+    if (this.probe === "force" && this.uses.has("strict")) {
+      for (const item of this.dice.some(this.tasks.filter(is("BLOCKED")), 2))
+        this.write({ op: "change", task: this.nameOf(item), status: this.dice.pick(FORCED_TO) });
+    }
   }
 
   /** `count` moves, and at times a look at what `list` does not show. Tasks are added briskly up to `wanted`. */
@@ -73,15 +85,18 @@ export class Author implements Board {
       const grows = this.tasks.length < wanted && dice.chance(this.tasks.length < 2 ? 0.9 : 0.55);
       const before = this.tasks;
       this.#makeRarest(() => (grows ? "add" : dice.weighted(weights)));
-      if (before === this.tasks) continue;
+      if (before === this.tasks || this.probe) continue;
       if (uses.has("queue") && dice.chance(0.15 * moves.next)) this.write({ op: "next" });
       if (uses.has("causes") && dice.chance(0.15 * moves.causes)) this.askCauses();
     }
   }
 
+  /** Of some tasks that have failed or have a failed prerequisite. */
   askCauses(): void {
-    for (const item of this.dice.some(this.tasks.filter(is("FAILED")), 5))
-      this.write({ op: "causes", task: this.nameOf(item) });
+    const touched = this.tasks.filter((item) =>
+      [item, ...prerequisites(this.tasks, item)].some(is("FAILED")),
+    );
+    for (const item of this.dice.some(touched, 5)) this.write({ op: "causes", task: this.nameOf(item) });
   }
 
   /** Up to `count` links and subtasks that would close a cycle. Chance seldom finds the two ends of a long path. */

@@ -2,8 +2,8 @@ import { awkwardText } from "../../graphs/awkward.js";
 import { plainName, range } from "../../graphs/shapes.js";
 import { specimen } from "../../runner/requirement.js";
 import { about } from "../compare.js";
-import { crossedCycles } from "./crossings.js";
-import { eachAddition, histories, longList, OPTIONAL, withTangles } from "./generators.js";
+import { crossedCycles, crossedFailures } from "./crossings.js";
+import { churn, eachAddition, histories, longList, OPTIONAL, withTangles } from "./generators.js";
 import type { Step } from "./history.js";
 import { playedHistory as kind } from "./played-history.js";
 import { calls, changes, type HistoryRequirement, happens, moves } from "./reached.js";
@@ -84,11 +84,13 @@ export const capabilities: HistoryRequirement[] = [
       "The causes of a failure are the tasks failed by hand that it stems from now, in ascending order.",
     needs: ["causes"],
     kind,
-    share: 1.2,
+    listed: ({ claims }) => ({ cases: crossedFailures(claims) }),
+    share: 0.8,
     large: ["chain", "fanIn"],
     generate: histories({
       uses: ["causes"],
-      moves: { fail: 6, causes: 3, succeed: 1, add: 1 },
+      moves: { fail: 6, causes: 1, succeed: 1, add: 1, force: 3, retry: 4 },
+      probe: "causes",
       middlingEvery: 6,
       failing: true,
     }),
@@ -130,8 +132,11 @@ export const capabilities: HistoryRequirement[] = [
     sentence: "Next gives the ready task with the least priority and id, and changes nothing.",
     needs: ["queue"],
     kind,
-    share: 1,
-    generate: histories({ uses: ["queue"], moves: { next: 5, add: 2 } }),
+    share: 0.8,
+    generate: (dice, scope) =>
+      scope.index % 20 === 19
+        ? churn(dice, scope.claims, "next")
+        : histories({ uses: ["queue"], moves: { next: 3, add: 2 }, probe: "next" })(dice, scope),
     reached: calls(
       "next",
       ({ before }) => before.filter(({ status }) => status === "READY_TO_EXECUTE").length > 1,
@@ -146,7 +151,8 @@ export const capabilities: HistoryRequirement[] = [
     share: 0.5,
     large: ["fanIn"],
     generate(dice, scope) {
-      const data = histories({ uses: ["queue"], moves: { claim: 3, add: 3 }, middlingEvery: 2 })(dice, scope);
+      if (!scope.large && scope.index % 3 === 2) return churn(dice, scope.claims);
+      const data = histories({ uses: ["queue"], moves: { claim: 3, add: 3 } })(dice, scope);
       // Few dependencies make for a full queue.
       return scope.large
         ? data

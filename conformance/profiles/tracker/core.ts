@@ -1,4 +1,4 @@
-import { awkwardText, LONG_TEXT } from "../../graphs/awkward.js";
+import { awkwardText, LONG_TEXT, TEXTS } from "../../graphs/awkward.js";
 import { exhaustiveSize } from "../../graphs/exhaustive.js";
 import { withRepeats } from "../../graphs/faults.js";
 import { LARGE_SHAPES } from "../../graphs/shapes.js";
@@ -74,9 +74,12 @@ export const core: HistoryRequirement[] = [
     sentence: "Any text is a description, and comes back as it went in.",
     kind,
     listed: () => ({
-      cases: [{ watch: "calls", steps: [{ op: "add", name: "a", description: LONG_TEXT, on: [] }] }],
+      cases: [...TEXTS, LONG_TEXT].map((description) => ({
+        watch: "calls",
+        steps: [{ op: "add", name: "a", description, on: [] }],
+      })),
     }),
-    share: 0.6,
+    share: 0.4,
     generate(dice, scope) {
       const [data, repeated] = [
         histories({ moves: { get: 3 } })(dice, { ...scope, size: 3 }),
@@ -249,7 +252,7 @@ export const core: HistoryRequirement[] = [
     needs: ["strict"],
     kind,
     share: 0.7,
-    generate: histories({ moves: { force: 5 } }),
+    generate: histories({ moves: { force: 3, link: 4 }, probe: "force" }),
     reached: calls("strict"),
     judge: about("strict"),
   },

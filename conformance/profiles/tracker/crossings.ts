@@ -71,3 +71,13 @@ export function crossedCycles(claims: Claims, by: "edges" | "subtasks"): Generat
     author.finish(3, 0.1);
   });
 }
+
+/** Each opening, then failures on both sides and a retry. */
+export function crossedFailures(claims: Claims): Generator<History> {
+  return afterEachOpening(claims, (author) => {
+    for (const task of ["a", "c"]) author.write(set(task, "FAILED"));
+    author.askCauses();
+    author.probe = "causes";
+    if (claims.has("retry")) author.write({ op: "retry", task: "a" });
+  });
+}

@@ -5,7 +5,7 @@ import type { Capability } from "../../protocol/capabilities.js";
 import type { Claims } from "../../protocol/hello.js";
 import type { Node } from "../../protocol/messages.js";
 import type { Scope } from "../../runner/requirement.js";
-import { Author } from "./author.js";
+import { Author, type Probe } from "./author.js";
 import type { CallStep, History } from "./history.js";
 import { is, type Moves, USUAL_MOVES } from "./moves.js";
 
@@ -22,6 +22,8 @@ export interface Focus {
   failing?: boolean;
   /** How many calls try to close a cycle, once the graph is built. */
   cycles?: number;
+  /** Made after every change in every other small history, which draws on all capabilities. */
+  probe?: Probe;
 }
 
 export type Calls = Omit<History, "steps"> & { steps: CallStep[] };
@@ -39,10 +41,12 @@ export function histories({
   middlingEvery = 12,
   failing = false,
   cycles = 0,
+  probe,
 }: Focus = {}) {
   const weights = { ...USUAL_MOVES, ...moves };
   return (dice: Dice, { claims, size, index, large, seen }: Scope): Calls => {
-    const odds = large || size <= 3 ? 0 : dice.pick([0.3, 0.6, 1]);
+    const probing = probe && index % 2 === 0;
+    const odds = large || size <= 3 ? 0 : probing ? 1 : dice.pick([0.3, 0.6, 1]);
     const author = new Author(dice, someClaims(dice, claims, uses, odds), seen);
     if (large) return largeHistory(author, large, failing);
 
@@ -54,6 +58,7 @@ export function histories({
       author.finish(wanted, uses.includes("queue") ? 0.9 : 0.4);
       return { steps: author.steps, watch: "changes" };
     }
+    if (probing) author.probe = probe;
     const wanted = dice.int(2, Math.min(size, dice.chance(0.8) ? 5 : 8));
     author.play(wanted + dice.int(3, size + 5), weights, wanted);
     author.tryCycles(cycles);
@@ -80,6 +85,22 @@ export function withTangles(generate: typeof tangles): typeof tangles {
   return (dice, scope) => (!scope.large && scope.index % 3 === 2 ? tangles : generate)(dice, scope);
 }
 
+/** A full queue that is worked off while tasks join it, and leave it from the middle, in every way. */
+export function churn(dice: Dice, claims: Claims, probe?: Probe): Calls {
+  const author = new Author(dice, claims);
+  const [tasks, levels] = [dice.int(31, 40), dice.pick([3, 8, 60, 60])];
+  author.write({ op: "add", name: "gate", on: [] });
+  for (const _ of range(tasks)) {
+    const on = dice.chance(0.2) ? ["gate"] : [];
+    author.write({ op: "add", name: author.freshName(), on, priority: dice.int(0, levels - 1) });
+  }
+  author.probe = probe;
+  author.play(tasks / 2, { ...USUAL_MOVES, start: 6, succeed: 4, fail: 4, causes: 0, render: 0, get: 0 });
+  author.write({ op: "change", task: "gate", status: "SUCCEEDED" });
+  author.finish(tasks, 1);
+  return { steps: author.steps, watch: "changes" };
+}
+
 function largeHistory(author: Author, shape: LargeShape, failing: boolean): Calls {
   const { uses } = author;
   const nodes = named(largeShape(author.dice, shape, LIMITS));
@@ -90,8 +111,10 @@ function largeHistory(author: Author, shape: LargeShape, failing: boolean): Call
     author.write({ op: "add", name: id, ...place, priority: author.priority() });
   }
   const ready = author.tasks.filter(is("READY_TO_EXECUTE")).map((item) => author.nameOf(item));
-  // The last roots, since an implementation with a cap looks at the first.
-  const roots = ready.slice(uses.has("causes") ? -40 : -1);
+  // The last roots above all, since an implementation with a cap looks at the first.
+  const roots = uses.has("causes")
+    ? [...author.dice.some(ready.slice(0, -20), 20), ...ready.slice(-20)]
+    : ready.slice(-1);
   const sink = (nested ? nodes[0] : nodes.at(-1))?.id as string;
   if (uses.has("edges")) author.write({ op: "link", task: roots.at(-1) as string, on: sink });
   for (const task of failing ? roots : []) author.write({ op: "change", task, status: "FAILED" });

@@ -34,6 +34,7 @@ const NEEDS = {
   causes: "causes",
   render: "render",
 } as const;
+export const FORCED_TO: Status[] = ["READY_TO_EXECUTE", "IN_PROGRESS", "IN_PROGRESS", "SUCCEEDED"];
 const UNKNOWN_IDS = [1, 1, 1, 2, 99, 0, 0, -1];
 
 /** What a move may know of the history so far. */
@@ -121,10 +122,7 @@ export function propose(move: Move, board: Board): CallStep | undefined {
     case "fail":
       return change(some(isOpen), "FAILED");
     case "force":
-      return change(
-        some(is("BLOCKED")),
-        dice.pick(["READY_TO_EXECUTE", "IN_PROGRESS", "IN_PROGRESS", "SUCCEEDED"]),
-      );
+      return change(some(is("BLOCKED")), dice.pick(FORCED_TO));
     case "anyChange":
       return change(some(any), dice.pick(STATUSES));
     case "retry":

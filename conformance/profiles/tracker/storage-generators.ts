@@ -1,10 +1,10 @@
-import { awkwardText, LONG_TEXT } from "../../graphs/awkward.js";
+import { awkwardText, LONG_TEXT, TEXTS } from "../../graphs/awkward.js";
 import type { Dice } from "../../graphs/dice.js";
 import { plainName, range } from "../../graphs/shapes.js";
 import type { Claims } from "../../protocol/hello.js";
 import type { Scope } from "../../runner/requirement.js";
 import { Author } from "./author.js";
-import { eachAddition, histories } from "./generators.js";
+import { eachAddition, histories, withTangles } from "./generators.js";
 import { type CallStep, type History, isSendableHistory, SPACED_FOLDER, type Step } from "./history.js";
 import { settlesForcing } from "./ledger.js";
 import { USUAL_MOVES } from "./moves.js";
@@ -25,15 +25,22 @@ export const CHANGES_ONLY = {
 /** Uses every capability, since each has hidden state that must be stored: priority, cause, parent. */
 const rich = histories({
   uses: ["render", "retry", "causes", "edges", "queue", "subtasks"],
-  moves: { fail: 3, link: 4, next: 1.5, causes: 1.5, unknownDependency: 0.3 },
+  moves: { fail: 3, force: 3, link: 4, next: 1.5, causes: 1.5, unknownDependency: 0.3 },
   middlingEvery: 8,
   failing: true,
 });
 
+const isRead = ({ op }: CallStep): boolean => ["get", "render", "next", "causes"].includes(op);
+
 export function reopenings(dice: Dice, scope: Scope): History {
-  const { steps, watch } = eachAddition(rich(dice, scope), () => ({
+  const { steps, watch } = eachAddition(withTangles(rich)(dice, scope), () => ({
     description: dice.chance(0.25) ? awkwardText(dice) : undefined,
   }));
+  const reopen: Step = { op: "open", folder: 0 };
+  // Some states last for one call only.
+  if (!scope.large && scope.index % 4 === 1)
+    return { stored: 1, watch, steps: steps.flatMap((step) => (isRead(step) ? [step] : [step, reopen])) };
+
   const elsewhere: Step = { op: "add", name: "elsewhere", on: [] };
   const detours: Step[][] = [
     [],
@@ -44,24 +51,33 @@ export function reopenings(dice: Dice, scope: Scope): History {
   ];
   const places = range(dice.int(1, 3)).map(() => dice.int(Math.floor(steps.length / 3), steps.length));
   const reopened = (all: Step[], place: number): Step[] =>
-    all.toSpliced(place, 0, ...dice.pick(detours), { op: "open", folder: 0 });
+    all.toSpliced(place, 0, ...dice.pick(detours), reopen);
   return { stored: 1, watch, steps: [steps.length, ...places].sort((a, b) => b - a).reduce(reopened, steps) };
 }
 
 /**
- * Each kind of hidden state, then enough writes to set off a compaction or to fill several pages, and a long row,
+ * Each kind of hidden state, then enough writes to set off a compaction or to fill several pages, every awkward text and a long row,
  * and only then a reopening and the calls that show that state.
  */
 export function longLived(claims: Claims): History {
+  const priorities = [2 ** 53 - 1, 2 ** 53 - 2, 2 ** 32, -1, -(2 ** 31) - 1];
   const before: CallStep[] = [
     { op: "add", name: "failed", on: [] },
     { op: "add", name: "lost", on: ["failed"] },
+    { op: "add", name: "given up", on: ["failed"] },
+    { op: "change", task: "given up", status: "FAILED" },
     { op: "add", name: "parent", on: [] },
     { op: "add", name: "subtask", on: [], parent: "parent" },
-    { op: "add", name: "urgent", on: [], priority: -1 },
+    { op: "add", name: "forced", on: ["parent"] },
+    ...(settlesForcing(claims)
+      ? [{ op: "change", task: "forced", status: "READY_TO_EXECUTE" } as const]
+      : []),
+    ...priorities.map((priority, n): CallStep => ({ op: "add", name: `p${n}`, on: [], priority })),
     { op: "change", task: "failed", status: "FAILED" },
   ];
-  const padding = range(270).map((n): CallStep => ({ op: "add", name: `n${n}`, on: ["lost"] }));
+  const padding = range(270).map(
+    (n): CallStep => ({ op: "add", name: `n${n}`, description: TEXTS[n], on: ["lost"] }),
+  );
   const long: CallStep = {
     op: "add",
     name: "long",
@@ -70,7 +86,8 @@ export function longLived(claims: Claims): History {
   };
   const after: CallStep[] = [
     { op: "causes", task: "lost" },
-    { op: "claim" },
+    { op: "causes", task: "given up" },
+    ...range(priorities.length + 2).map((): CallStep => ({ op: "claim" })),
     { op: "change", task: "subtask", status: "SUCCEEDED" },
     { op: "retry", task: "failed" },
   ];
