@@ -11,6 +11,17 @@ import type { Node } from "../protocol/messages.js";
 import { brokeDown, type Mismatch, type Requirement, type Scope, specimen } from "../runner/requirement.js";
 import { type NodeCase, type NodeProfile, type NodeTrace, trueReasons, validNodes } from "./node-profile.js";
 
+const DENSE = named(complete(12));
+
+/** One after another with the same ids, for an implementation that remembers what it made of the last graph. */
+const LOOKALIKES = [
+  [[], [0], []],
+  [[1], [0], []],
+  [[1], [], []],
+  [[], [1], []],
+  [[], [2], []],
+].map((edges) => named(edges));
+
 /** The judge for a fault that must be refused before anything runs. */
 function mustRefuse(fault: (structure: Structure) => string | false) {
   return ({ structure, accepted, firstStarted, breakdown }: NodeTrace): Mismatch | undefined => {
@@ -66,9 +77,7 @@ export function validationRequirements<Case extends NodeCase, T extends NodeTrac
       id: `${name}.accepts-valid`,
       sentence: "A graph with no cycle, duplicate id or unknown dependency gets a result, and not a refusal.",
       kind,
-      listed: () => ({
-        cases: [bare([]), bare(named(complete(12))), bare(named(complete(12)).toReversed())],
-      }),
+      listed: () => ({ cases: [[], DENSE, DENSE.toReversed(), ...LOOKALIKES].map((nodes) => bare(nodes)) }),
       share: 0.5,
       large: ["chain", "fanOutAndIn"],
       generate: valid,

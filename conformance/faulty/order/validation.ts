@@ -44,6 +44,8 @@ const calls = (truth: string, lie: "duplicate" | "unknown" | "cycle"): Patch<Sor
 });
 
 /** Faults in what is refused and how. Order, plan and graph each get them all. */
+let lastAccepted: string | undefined;
+
 export const validation: Table<Sorter> = {
   "accepts-valid": {
     "diamond-is-cycle": {
@@ -74,6 +76,13 @@ export const validation: Table<Sorter> = {
     "sees-cycles-up-to-2": { shipped: true, ...seesCyclesUpTo(2) },
     "sees-cycles-up-to-10": seesCyclesUpTo(10),
     "sees-cycles-up-to-100": seesCyclesUpTo(100),
+    "verdict-cached-by-ids": {
+      cyclic(stuck, all) {
+        const ids = JSON.stringify(all.map(({ node }) => node.id));
+        if (ids !== lastAccepted) lastAccepted = stuck.size > 0 ? undefined : ids;
+        return ids !== lastAccepted;
+      },
+    },
     "self-loop-passes": {
       shipped: true,
       dependenciesOf: (node) => sound.dependenciesOf(node).filter((id) => id !== node.id),

@@ -142,6 +142,17 @@ export const references: Table<Planner> = {
       parse: (output) => (sound.parse(output) === output ? "@".replace("@", output) : sound.parse(output)),
     },
   },
+  "runs-each-once": {
+    "nested-mention-of-a-failure-skips": {
+      skips(step) {
+        const nested = JSON.stringify(
+          Object.values(step.node.arguments).filter((value) => typeof value === "object"),
+        );
+        const mentioned = [...this.results].filter(([id]) => nested.includes(`"$${id}"`));
+        return mentioned.some(([, { status }]) => status !== "ok") || sound.skips.call(this, step);
+      },
+    },
+  },
   "other-arguments-unchanged": {
     "literal-dollar-erased": {
       shipped: true,

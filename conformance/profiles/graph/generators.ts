@@ -170,7 +170,7 @@ export function* doubtfulPaths(): Generator<Script> {
 
 export const literals: Feature = (dice, data, claims) => {
   const literal = ({ depends_on }: ScriptedStep): Json => {
-    const text = `$${dice.pick([...depends_on, "input"])}`;
+    const text = `$${dice.chance(0.75) ? dice.pick([...depends_on, "input"]) : dice.pick(data.nodes).id}`;
     const nested = (): Json =>
       dice.pick<Json>([[text], { x: text }, ` ${text}`, `#${text.slice(1)}`, `see ${text}.x`, text.slice(1)]);
     return dice.pick([nested, () => awkwardValue(dice), () => awkwardText(dice)])();

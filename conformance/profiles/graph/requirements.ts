@@ -283,7 +283,12 @@ const requirements: Requirement<Script, GraphTrace>[] = [
     kind: scheduledRun,
     share: 0.5,
     generate: (dice, scope) =>
-      scripts(sometimes(0.5, references(0)), literals, mostlyInstant)(dice, { ...scope, size: 4 }),
+      scripts(
+        sometimes(0.5, references(0)),
+        sometimes(0.3, failures),
+        literals,
+        mostlyInstant,
+      )(dice, { ...scope, size: 4 }),
     reached: takes(Array.isArray),
     judge: about("unchanged"),
   },

@@ -196,7 +196,8 @@ export const referenceLikeOutputs: Feature = eachStep((dice, _, steps) => {
 
 export const literals: Feature = eachStep((dice, step, steps) =>
   adding(step, dice.some(OTHER_NAMES, dice.int(1, 3)), () => {
-    const id = dice.pick(step.depends_on.length > 0 ? step.depends_on : steps.map((other) => other.id));
+    const id =
+      step.depends_on.length > 0 && dice.chance(0.7) ? dice.pick(step.depends_on) : dice.pick(steps).id;
     const near = [
       `$${id} `,
       ` $${id}`,

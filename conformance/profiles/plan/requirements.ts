@@ -189,7 +189,8 @@ const requirements: Requirement<PlanCase, PlanTrace>[] = [
     sentence: "Every other argument reaches the tool unchanged, whatever dollar signs it holds.",
     kind: execution,
     share: 1,
-    generate: plans(references, literals),
+    generate: (dice, scope) =>
+      plans(...(dice.chance(0.5) ? [failures] : []), references, literals)(dice, scope),
     reached: (trace) =>
       running(trace).some(({ arguments: args }) => JSON.stringify(Object.values(args)).includes("$")),
     judge: about("literal"),
