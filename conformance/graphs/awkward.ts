@@ -97,6 +97,9 @@ const FAILURE_LIKE: Json[] = [
   ],
 ];
 
+/** Every value that `awkwardValue` builds on. Listed cases go through them, since a draw can miss any one. */
+export const VALUES: Json[] = [...FALSY, ...SCALARS, ...FAILURE_LIKE, ...TEXTS];
+
 export const KEYS = [
   "x",
   "y",

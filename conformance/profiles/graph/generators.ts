@@ -1,4 +1,4 @@
-import { awkwardText, awkwardValue, KEYS } from "../../graphs/awkward.js";
+import { awkwardText, awkwardValue, KEYS, VALUES } from "../../graphs/awkward.js";
 import type { Dice } from "../../graphs/dice.js";
 import { acyclicGraphs, subsets } from "../../graphs/exhaustive.js";
 import { chain, named, range } from "../../graphs/shapes.js";
@@ -148,24 +148,39 @@ export function references(astray: number, least = 0): Feature {
   };
 }
 
-/** Each doubtful part of a path on each kind of value, as the output of one step and the input of the next. */
-export function* doubtfulPaths(): Generator<Script> {
+/** One step with this output, and after it one with these inputs. */
+function passingOn(output: Json, input_map?: JsonObject): Script {
   const [source, reader] = bareScript(named(chain(2))).nodes as [ScriptedStep, ScriptedStep];
-  for (const output of [{ x: 1, 1: 2 }, [10, 11], '{"x":1}', "[10]", null, 5] as Json[]) {
-    for (const part of ["x", ...WRONG_PARTS]) {
-      const input_map = { x: spell({ source: source.id, path: [part] }) };
-      yield atPace(
-        {
-          input: {},
-          nodes: [
-            { ...source, reply: { output } },
-            { ...reader, input_map },
-          ],
-        },
-        "instant",
-      );
-    }
-  }
+  const nodes = [
+    { ...source, reply: { output } },
+    { ...reader, input_map },
+  ];
+  return atPace({ input: {}, nodes }, "instant");
+}
+
+/** Each doubtful part of a path on each kind of value. */
+export function doubtfulPaths(): Script[] {
+  const outputs: Json[] = [{ x: 1, 1: 2 }, [10, 11], '{"x":1}', "[10]", null, 5];
+  return outputs.flatMap((output) =>
+    ["x", ...WRONG_PARTS].map((part) => passingOn(output, { x: spell({ source: "a", path: [part] }) })),
+  );
+}
+
+/** Each awkward value as an output. */
+export function doubtfulOutputs(): Script[] {
+  return VALUES.map((output) => passingOn(output));
+}
+
+/** A reference to each awkward value. */
+export function everyReferent(): Script {
+  return passingOn(VALUES, Object.fromEntries(VALUES.map((_, at) => [`v${at}`, `$a.${at}`])));
+}
+
+/** Every awkward value as an input. */
+export function everyLiteral(): Script {
+  return withoutOpenInputs(
+    passingOn("out", Object.fromEntries(VALUES.map((value, at) => [`v${at}`, value]))),
+  );
 }
 
 export const literals: Feature = (dice, data, claims) => {

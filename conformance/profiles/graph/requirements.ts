@@ -14,7 +14,10 @@ import {
   atPace,
   awkwardOutputs,
   bareScript,
+  doubtfulOutputs,
   doubtfulPaths,
+  everyLiteral,
+  everyReferent,
   type Feature,
   failures,
   limit,
@@ -202,7 +205,8 @@ const requirements: Requirement<Script, GraphTrace>[] = [
     id: "graph.any-output-succeeds",
     sentence: "Any JSON value is an output, even one that is empty or reads like an error.",
     kind: scheduledRun,
-    share: 0.5,
+    listed: () => ({ cases: doubtfulOutputs() }),
+    share: 0.2,
     generate: (dice, scope) => scripts(awkwardOutputs)(dice, { ...scope, size: Math.min(scope.size, 6) }),
     reached: some(({ step: { reply } }) => "output" in reply && !reply.output),
     controls: (data) => [
@@ -259,6 +263,7 @@ const requirements: Requirement<Script, GraphTrace>[] = [
       "A reference becomes the value at its path, as it was given: not parsed, scanned again or edited.",
     needs: ["refs"],
     kind: scheduledRun,
+    listed: () => ({ cases: [everyReferent()] }),
     share: 1.5,
     generate: (dice, scope) => scripts(references(0), someLimit, mostlyInstant)(dice, scope),
     reached: takes((value) => (referenceIn(value as string)?.path.length ?? 0) > 0),
@@ -281,6 +286,7 @@ const requirements: Requirement<Script, GraphTrace>[] = [
     sentence: "Every other value in an input_map reaches the step unchanged.",
     needs: ["refs"],
     kind: scheduledRun,
+    listed: () => ({ cases: [everyLiteral()] }),
     share: 0.5,
     generate: (dice, scope) =>
       scripts(

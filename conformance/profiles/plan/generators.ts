@@ -1,4 +1,4 @@
-import { awkwardText, awkwardValue, LONG_TEXT } from "../../graphs/awkward.js";
+import { awkwardText, awkwardValue, LONG_TEXT, TEXTS, VALUES } from "../../graphs/awkward.js";
 import type { Dice } from "../../graphs/dice.js";
 import { acyclicGraphs, subsets } from "../../graphs/exhaustive.js";
 import { chain, named, plainName } from "../../graphs/shapes.js";
@@ -6,124 +6,10 @@ import type { Json, Node } from "../../protocol/messages.js";
 import { failingIds, renamed } from "../node-profile.js";
 import type { PlanCase } from "./execution.js";
 import { outcomes, type ScriptedStep, withoutOpenReferences } from "./oracle.js";
+import { ERRORS, JSON_TEXTS, NEAR_ERRORS, NOT_JSON } from "./outputs.js";
 
 const ARGUMENT_NAMES = ["x", "y", "z", "w"];
 const OTHER_NAMES = ["p", "q", "id", "tool", "constructor", "a b", "", "$a"];
-
-const JSON_TEXTS = [
-  ...[
-    "5",
-    "-3",
-    "0",
-    "0.0",
-    "3.0",
-    "2.50",
-    "1e2",
-    "1E-2",
-    "9007199254740991",
-    "0.1234567890123456",
-    "-1.5E+3",
-    "true",
-    "false",
-    "null",
-  ],
-  ...[
-    " 5",
-    "5\n",
-    "\t[1, 2]\r\n",
-    '""',
-    '"5"',
-    '"\\u00e9\\n"',
-    '"\\ud83d\\ude00"',
-    '"[1]"',
-    "[]",
-    "{}",
-    '{ "a" : [null] }',
-  ],
-];
-
-/** Text that Python's, JavaScript's or YAML's looser readers would take for a value. */
-const NOT_JSON = [
-  ...[
-    "",
-    " ",
-    "0042",
-    "007",
-    "+5",
-    ".5",
-    "5.",
-    "0x10",
-    "1_000",
-    "1,2",
-    "1 2",
-    "5 apples",
-    "1.2.3",
-    "2026-01-02",
-    "1+1",
-  ],
-  ...[
-    "True",
-    "None",
-    "TRUE",
-    "nil",
-    "undefined",
-    "yes",
-    "'a'",
-    '"open',
-    "[1,2",
-    "[1,]",
-    "{a:1}",
-    "{'a': 1}",
-    "(1, 2)",
-  ],
-  ...['{"a":1} and more', "```json\n1\n```", " padded ", "\u0665", "\u00a05"],
-  ...[
-    '"two\nlines"',
-    '["tab\there"]',
-    '"\\x41"',
-    '"\\\'"',
-    "[1] // one",
-    "/* one */ 1",
-    "-",
-    "1e",
-    "[1]\n[2]",
-  ],
-];
-
-const NEAR_ERRORS = [
-  ...[
-    "error",
-    "errors: 0",
-    "error :",
-    "error;",
-    "Error: x",
-    "ERROR: x",
-    " error: x",
-    "\nerror: x",
-    "no error: fine",
-  ],
-  ...[
-    "ok\nerror: x",
-    '"error: x"',
-    '{"error": "x"}',
-    '{"status": "error"}',
-    "failed",
-    "Traceback",
-    "",
-    "null",
-    "false",
-    "0",
-  ],
-];
-const ERRORS = [
-  "error:",
-  "error:x",
-  "error: ",
-  "error: two\nlines",
-  "error: error: x",
-  'error: {"a": 1}',
-  "error: caf\u00e9 ",
-];
 
 export function barePlan(nodes: Node[], failing: string[] = []): PlanCase {
   const failed = new Set(failing);
@@ -191,7 +77,16 @@ export const referenceLikeOutputs: Feature = eachStep((dice, _, steps) => {
   const text = `$${dice.pick(steps).id}`;
   return dice.chance(0.5)
     ? {}
-    : { output: dice.pick([text, text, JSON.stringify(text), JSON.stringify({ x: text }), `["${text}"]`]) };
+    : {
+        output: dice.pick([
+          text,
+          text,
+          "$& $1 $$ \\1",
+          JSON.stringify(text),
+          JSON.stringify({ x: text }),
+          `["${text}"]`,
+        ]),
+      };
 });
 
 export const literals: Feature = eachStep((dice, step, steps) =>
@@ -245,9 +140,24 @@ export function passingOn(output: string): PlanCase {
   };
 }
 
-/** Each text that is, or nearly is, JSON. */
+/** Each text that is, or nearly is, JSON, and each awkward one. */
 export function doubtfulOutputs(): PlanCase[] {
-  return [...JSON_TEXTS, ...NOT_JSON, JSON.stringify([LONG_TEXT])].map(passingOn);
+  return [
+    ...new Set([...JSON_TEXTS, ...NOT_JSON, ...TEXTS]),
+    JSON.stringify(VALUES),
+    JSON.stringify([LONG_TEXT]),
+  ].map(passingOn);
+}
+
+/** Each text that is, or nearly is, an error. */
+export function doubtfulErrors(): PlanCase[] {
+  return [...NEAR_ERRORS, ...ERRORS].map(passingOn);
+}
+
+/** One step with every awkward value as an argument. */
+export function everyLiteral(): PlanCase {
+  const args = Object.fromEntries(VALUES.map((value, at) => [`v${at}`, value]));
+  return { nodes: barePlan(named(chain(1))).nodes.map((step) => ({ ...step, arguments: args })) };
 }
 
 export function renamePlan(data: PlanCase, name: (id: string) => string): PlanCase {

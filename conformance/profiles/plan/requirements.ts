@@ -14,8 +14,10 @@ import {
   anyReferences,
   awkwardOutputs,
   barePlan,
+  doubtfulErrors,
   doubtfulOutputs,
   errorLikeOutputs,
+  everyLiteral,
   type Feature,
   failures,
   featuring,
@@ -132,7 +134,8 @@ const requirements: Requirement<PlanCase, PlanTrace>[] = [
     id: "plan.error-prefix",
     sentence: "A step's status is error if its output begins with exactly `error:`, and otherwise ok.",
     kind: execution,
-    share: 0.7,
+    listed: () => ({ cases: doubtfulErrors() }),
+    share: 0.4,
     generate: plans(errorLikeOutputs),
     reached: (trace) =>
       running(trace).some(({ step, status }) => status === "ok" && /error/i.test(step.output)),
@@ -171,6 +174,7 @@ const requirements: Requirement<PlanCase, PlanTrace>[] = [
     sentence: "An output is put in as the JSON value that it spells, or as it stands if it is not JSON.",
     kind: execution,
     listed: () => ({ cases: doubtfulOutputs() }),
+    share: 0.7,
     generate: plans(awkwardOutputs, references),
     reached: refersTo(({ output }) => parsed(output) !== output),
     judge: about("parse"),
@@ -188,7 +192,7 @@ const requirements: Requirement<PlanCase, PlanTrace>[] = [
     id: "plan.other-arguments-unchanged",
     sentence: "Every other argument reaches the tool unchanged, whatever dollar signs it holds.",
     kind: execution,
-    share: 1,
+    listed: () => ({ cases: [everyLiteral()] }),
     generate: (dice, scope) =>
       plans(...(dice.chance(0.5) ? [failures] : []), references, literals)(dice, scope),
     reached: (trace) =>

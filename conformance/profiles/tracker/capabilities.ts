@@ -1,9 +1,9 @@
-import { awkwardText } from "../../graphs/awkward.js";
+import { awkwardText, TEXTS } from "../../graphs/awkward.js";
 import { plainName, range } from "../../graphs/shapes.js";
 import { specimen } from "../../runner/requirement.js";
 import { about } from "../compare.js";
 import { crossedCycles, crossedFailures } from "./crossings.js";
-import { churn, eachAddition, histories, longList, OPTIONAL, withTangles } from "./generators.js";
+import { churn, described, eachAddition, histories, longList, OPTIONAL, withTangles } from "./generators.js";
 import type { Step } from "./history.js";
 import { playedHistory as kind } from "./played-history.js";
 import { calls, changes, type HistoryRequirement, happens, moves } from "./reached.js";
@@ -18,6 +18,9 @@ export const capabilities: HistoryRequirement[] = [
     sentence: "The table has a summary, a header and one row for each task.",
     needs: ["render"],
     kind,
+    listed: () => ({
+      cases: TEXTS.map((text) => ({ watch: "calls", steps: [described(text), { op: "render" }] })),
+    }),
     share: 0.5,
     large: ["fanIn"],
     generate(dice, scope) {
@@ -151,7 +154,7 @@ export const capabilities: HistoryRequirement[] = [
     share: 0.5,
     large: ["fanIn"],
     generate(dice, scope) {
-      if (!scope.large && scope.index % 3 === 2) return churn(dice, scope.claims);
+      if (!scope.large && scope.index % 2 === 1) return churn(dice, scope.claims);
       const data = histories({ uses: ["queue"], moves: { claim: 3, add: 3 } })(dice, scope);
       // Few dependencies make for a full queue.
       return scope.large

@@ -6,7 +6,7 @@ import { specimen } from "../../runner/requirement.js";
 import { about } from "../compare.js";
 import { crossings } from "./crossings.js";
 import { everyTransition } from "./exhaustive.js";
-import { eachAddition, histories, historyOn } from "./generators.js";
+import { described, eachAddition, histories, historyOn, unknownIdCalls } from "./generators.js";
 import { asSeen, type Invariant, neverBackward, neverStuck, pendingCount } from "./invariants.js";
 import { playedHistory as kind } from "./played-history.js";
 import { type HistoryTrace, listedIn } from "./player.js";
@@ -74,10 +74,7 @@ export const core: HistoryRequirement[] = [
     sentence: "Any text is a description, and comes back as it went in.",
     kind,
     listed: () => ({
-      cases: [...TEXTS, LONG_TEXT].map((description) => ({
-        watch: "calls",
-        steps: [{ op: "add", name: "a", description, on: [] }],
-      })),
+      cases: [...TEXTS, LONG_TEXT].map((text) => ({ watch: "calls", steps: [described(text)] })),
     }),
     share: 0.4,
     generate(dice, scope) {
@@ -136,7 +133,8 @@ export const core: HistoryRequirement[] = [
     id: "tracker.unknown-id",
     sentence: "For an id that no task has, get gives null and change changes nothing.",
     kind,
-    share: 0.4,
+    listed: ({ claims }) => ({ cases: unknownIdCalls(claims) }),
+    share: 0.3,
     generate: histories({ uses: ["retry", "causes", "edges"], moves: { unknownId: 8 } }),
     reached: calls("unknown-id"),
     judge: about("unknown-id"),

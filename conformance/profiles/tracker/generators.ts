@@ -6,8 +6,8 @@ import type { Claims } from "../../protocol/hello.js";
 import type { Node } from "../../protocol/messages.js";
 import type { Scope } from "../../runner/requirement.js";
 import { Author, type Probe } from "./author.js";
-import type { CallStep, History } from "./history.js";
-import { is, type Moves, USUAL_MOVES } from "./moves.js";
+import { type CallStep, type History, isSendableHistory } from "./history.js";
+import { is, type Moves, UNKNOWN_IDS, USUAL_MOVES } from "./moves.js";
 
 export const OPTIONAL: Capability[] = ["render", "retry", "causes", "edges", "queue", "subtasks"];
 const LIMITS = { depth: 130, width: 270 };
@@ -95,7 +95,7 @@ export function churn(dice: Dice, claims: Claims, probe?: Probe): Calls {
     author.write({ op: "add", name: author.freshName(), on, priority: dice.int(0, levels - 1) });
   }
   author.probe = probe;
-  author.play(tasks / 2, { ...USUAL_MOVES, start: 6, succeed: 4, fail: 4, causes: 0, render: 0, get: 0 });
+  author.play(tasks / 2, { ...USUAL_MOVES, start: 6, succeed: 4, fail: 4, next: 0, causes: 0, render: 0 });
   author.write({ op: "change", task: "gate", status: "SUCCEEDED" });
   author.finish(tasks, 1);
   return { steps: author.steps, watch: "changes" };
@@ -131,6 +131,26 @@ export function longList(): CallStep[] {
     ...nodes.map(({ id, depends_on }): CallStep => ({ op: "add", name: id, on: depends_on })),
     { op: "change", task: nodes.at(-2)?.id as string, status: "FAILED" },
   ];
+}
+
+export function described(description: string): CallStep {
+  return { op: "add", name: "a", description, on: [] };
+}
+
+/** Each kind of unknown id in each place that takes an id. */
+export function unknownIdCalls(claims: Claims): History[] {
+  const calls = [...new Set(UNKNOWN_IDS)].flatMap((unknown): CallStep[] => [
+    ...(["get", "retry", "causes"] as const).map((op) => ({ op, task: unknown })),
+    { op: "change", task: unknown, status: "FAILED" },
+    { op: "link", task: unknown, on: "a" },
+    { op: "link", task: "a", on: unknown },
+    { op: "add", name: "c", on: [unknown] },
+    { op: "add", name: "c", on: [], parent: unknown },
+  ]);
+  const start = ["a", "b"].map((name): CallStep => ({ op: "add", name, on: [] }));
+  return calls
+    .map((call): History => ({ watch: "calls", steps: [...start, call] }))
+    .filter((history) => isSendableHistory(history, claims));
 }
 
 /** The user's graph as tasks, some of which succeed and some fail. */

@@ -35,7 +35,7 @@ const NEEDS = {
   render: "render",
 } as const;
 export const FORCED_TO: Status[] = ["READY_TO_EXECUTE", "IN_PROGRESS", "IN_PROGRESS", "SUCCEEDED"];
-const UNKNOWN_IDS = [1, 1, 1, 2, 99, 0, 0, -1];
+export const UNKNOWN_IDS = [1, 1, 1, 2, 99, 0, 0, -1];
 
 /** What a move may know of the history so far. */
 export interface Board {
