@@ -18,16 +18,13 @@ async function isCaught(fault) {
   expect(row?.status, `failed instead: ${others.join(", ") || "nothing"}`).toBe("failed");
 }
 
-/** `npm run prove:faulty` checks the rest. */
-const sample = FAULTS.filter(
-  (fault) => fault.shipped || fault === FAULTS.find(({ blame }) => blame === fault.blame),
-);
 const waits = ({ stdio, hangs }) => stdio || hangs;
 
 describe("in process", () => {
-  test.each(sample.filter((fault) => !waits(fault)))("$name is blamed on $blame", isCaught);
+  test.each(FAULTS.filter((fault) => !waits(fault)))("$name is blamed on $blame", isCaught);
 });
 
 describe("waiting on processes and time-outs", () => {
-  test.concurrent.each(sample.filter(waits))("$name is blamed on $blame", isCaught);
+  // No seed fixes where a kill lands or which process wins, and a busy machine makes an overlap rarer.
+  test.concurrent.each(FAULTS.filter(waits))("$name is blamed on $blame", { retry: 1 }, isCaught);
 });

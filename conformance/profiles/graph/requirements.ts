@@ -168,6 +168,7 @@ const requirements: Requirement<Script, GraphTrace>[] = [
     sentence: "If nothing fails, every step runs.",
     kind: scheduledRun,
     share: 0.2,
+    large: ["chain"],
     generate: scripts(someLimit),
     reached: joins,
     judge: about("every"),

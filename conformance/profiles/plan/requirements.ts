@@ -156,6 +156,7 @@ const requirements: Requirement<PlanCase, PlanTrace>[] = [
     sentence: "Each top-level argument that is exactly `$` and a dependency's id becomes that step's output.",
     kind: execution,
     share: 0.5,
+    large: ["chain"],
     generate: (dice, scope) => plans(references, ...(dice.chance(0.5) ? [awkwardOutputs] : []))(dice, scope),
     reached: (trace) => running(trace).some(({ references }) => references.size > 1),
     judge: about("reference"),

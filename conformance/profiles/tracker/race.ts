@@ -22,6 +22,8 @@ const raceCase = z.object({
   setup: z.array(callStep),
   /** The calls of each process, all sent at once. */
   bursts: z.array(z.array(callStep)).min(2).max(8),
+  /** Sends one call of each burst at a time instead, so that no process can run ahead of the call it is to meet. */
+  lockstep: z.boolean().optional(),
   rounds: z.int().min(1).max(100).optional(),
 });
 export type Race = z.infer<typeof raceCase>;
@@ -116,10 +118,16 @@ export const race: Kind<Race, RaceTrace> = {
 
     trace.breakdown = await breakdownOf(async () => {
       const sessions = await Promise.all(data.bursts.map((_, process) => rig.session(process)));
-      trace.bursts = racingCalls(data.bursts, player.ledger, rig.claims).map((calls, process) =>
-        calls.map((call) => ({ call, answer: (sessions[process] as Session).ask(call.method, call.params) })),
-      );
-      await awaitAll(sessions, trace.bursts);
+      const unsent = racingCalls(data.bursts, player.ledger, rig.claims);
+      trace.bursts = unsent.map(() => []);
+      // The processes take turns at being the first to be sent to.
+      for (const order = [...sessions.entries()]; unsent.some((calls) => calls.length > 0); order.reverse()) {
+        for (const [process, session] of order) {
+          for (const call of unsent[process]?.splice(0, data.lockstep ? 1 : Number.POSITIVE_INFINITY) ?? [])
+            trace.bursts[process]?.push({ call, answer: session.ask(call.method, call.params) });
+        }
+        await awaitAll(sessions, trace.bursts);
+      }
       for (const [process, session] of sessions.entries()) {
         if (trace.mismatch) break;
         trace.tasks = (await session.request("tracker.list", {})).tasks;
@@ -134,11 +142,12 @@ export const race: Kind<Race, RaceTrace> = {
       : race.run({ ...data, rounds: rounds - 1 }, rig);
   },
 
-  *smaller({ setup, bursts }) {
-    const rounds = ROUNDS_IN_SHRINKING;
-    for (const fewer of shorter(bursts)) if (fewer.length >= 2) yield { setup, bursts: fewer, rounds };
-    for (const fewer of eachSimpler(bursts, fewerSteps)) yield { setup, bursts: fewer, rounds };
-    for (const fewer of fewerSteps(setup)) yield { setup: fewer, bursts, rounds };
+  *smaller(data) {
+    const { setup, bursts } = data;
+    const again = { ...data, rounds: ROUNDS_IN_SHRINKING };
+    for (const fewer of shorter(bursts)) if (fewer.length >= 2) yield { ...again, bursts: fewer };
+    for (const fewer of eachSimpler(bursts, fewerSteps)) yield { ...again, bursts: fewer };
+    for (const fewer of fewerSteps(setup)) yield { ...again, setup: fewer };
   },
 
   exhibit({ setup, bursts, tasks }) {

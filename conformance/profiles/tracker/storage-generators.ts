@@ -182,6 +182,7 @@ function duel(claims: Claims, index: number): Race {
   return {
     setup: rounds.flatMap(({ setup }) => setup),
     bursts: ([0, 1] as const).map((side) => rounds.map(({ calls }) => calls[side])),
+    lockstep: Math.floor(index / pairs.length) % 2 === 0,
   };
 }
 
