@@ -12,7 +12,6 @@ export function isPlainObject(value: unknown): value is Record<string, unknown> 
  * it does not recurse, and hands on functions and instances of other classes, such as a connection, whole.
  */
 export function copy<T>(value: T, leaf: (value: unknown) => unknown = copyLeaf): T {
-  if (typeof value !== "object") return leaf(value) as T;
   const copies = new Map<unknown, Container>();
   const copyOf = (original: unknown): unknown => {
     const container = copies.get(original) ?? shallowCopy(original);

@@ -1,12 +1,13 @@
 /** Why mutants survive. A place is a file under `src/` and a part of the line that the mutant begins on. */
 export const EXPLANATIONS: { why: string; places: [file: string, line: string][] }[] = [
   {
-    why: "It takes the slower of two ways to one answer: a fast path, a cache, or the shorter of two searches",
+    why: "It takes the slower of two ways to one answer: a fast path, a cache, or one of two searches that run in turn",
     places: [
       ["tracker/todo-list", "ids.length <= 16"],
       ["tracker/arrays/array-store", "this.#prerequisites.length(id) <"],
       ["tracker/search", ".done)"],
-      ["tracker/table", "id < first + BLOCK"],
+      ["tracker/search", "edge < end"],
+      ["copy", "else if (Array.isArray(container))"],
       ["tracker/sqlite/connection", "if (!statement)"],
       ["tracker/sqlite/open-file", "isNew"],
       ["tracker/sqlite/open-file", "journal_mode = WAL"],
@@ -18,21 +19,17 @@ export const EXPLANATIONS: { why: string; places: [file: string, line: string][]
       ["graph/outcomes", "new Array("],
       ["tracker/arrays/array-store", "id >= this.#marks.length"],
       ["tracker/arrays/array-store", "priority !== 0"],
-      ["tracker/arrays/ready-heap", "id >= this.#priorities.length"],
       ["tracker/arrays/slices", "this.at(this.end(id)) !== 0"],
       ["tracker/arrays/slices", "place === this.#used"],
       ["tracker/arrays/slices", "length === 0 ? 1"],
-      ["tracker/arrays/slices", "this.#used >= this.#pool.length"],
-      ["tracker/sqlite/sqlite-store", "size >= this.#queue.length"],
+      ["tracker/arrays/grow", "index < array.length"],
       ["tracker/sqlite/connection", '":memory:"'],
     ],
   },
   {
     why: "It goes one past the end of a typed array, where a write is dropped, or adds an entry that is never read",
     places: [
-      ["order/edges", "vertex < counts.length"],
-      ["order/edges", "this.starts.length - 1"],
-      ["order/edges", "vertex < size"],
+      ["order/edges", "source = starts.length - 1"],
       ["order/edges", "source-- > 0"],
       ["order/stable-order", "cursor < pending.length"],
       ["plan/exact-json", "const numbers = []"],
@@ -44,7 +41,7 @@ export const EXPLANATIONS: { why: string; places: [file: string, line: string][]
     why: "It differs only for a value that cannot occur, such as a tie between two ids, or a result that is not there yet",
     places: [
       ["order/stable-order", "dependent < cursor"],
-      ["plan/exact-json", "token.startsWith("],
+      ["copy", "value === null"],
       ["plan/execute-plan", "const isOk"],
       ["graph/outcomes", "isOk ="],
       ["graph/references", "length > 0"],
@@ -60,6 +57,10 @@ export const EXPLANATIONS: { why: string; places: [file: string, line: string][]
       ["tracker/arrays/array-store", "this.pending(id) + delta"],
       ["tracker/arrays/array-store", "this.pendingSubtasks(id) + delta"],
     ],
+  },
+  {
+    why: "It names a longer cycle than the shortest, which is as lawful",
+    places: [["tracker/search", "!cameFrom.has(neighbour)"]],
   },
   {
     why: "A path through `null` throws a `TypeError` and not our own error, and the step fails alike",

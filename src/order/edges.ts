@@ -21,20 +21,20 @@ export class Edges {
 
   /** The length of each list. */
   counts(): Int32Array {
-    const counts = this.starts.slice(1);
-    for (let vertex = 0; vertex < counts.length; vertex++)
-      (counts[vertex] as number) -= this.starts[vertex] as number;
-    return counts;
+    return this.starts.subarray(1).map((end, vertex) => end - (this.starts[vertex] as number));
   }
 
   /** Every edge turned round, by counting sort: `starts` first holds where each list ends. */
   reversed(): Edges {
-    const size = this.starts.length - 1;
-    const starts = new Int32Array(size + 1);
-    for (const target of this.targets) (starts[target] as number)++;
-    for (let vertex = 0; vertex < size; vertex++) (starts[vertex + 1] as number) += starts[vertex] as number;
+    const lengths = new Int32Array(this.starts.length);
+    for (const target of this.targets) (lengths[target] as number)++;
+    let total = 0;
+    const starts = lengths.map((length) => {
+      total += length;
+      return total;
+    });
     const sources = new Int32Array(this.targets.length);
-    let source = size;
+    let source = starts.length - 1;
     const place = (target: Vertex) => {
       sources[--(starts[target] as number)] = source;
     };

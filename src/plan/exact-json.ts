@@ -1,7 +1,7 @@
 import { isInteger, isLosslessNumber, LosslessNumber, stringify } from "lossless-json";
 import { copy, copyLeaf } from "../copy.js";
 
-const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
+const STRING_OR_NUMBER = /("[^"\\]*(?:\\.[^"\\]*)*")|-?\d[\d.eE+-]*/g;
 
 /** The output as JSON, with every number kept as it was written, or the text itself if it is not JSON. */
 export function parseOutput(text: string): unknown {
@@ -13,8 +13,9 @@ export function parseOutput(text: string): unknown {
   // lossless-json's parser recurses and rejects repeated keys. JSON.parse does neither, but it rounds,
   // so it is shown each number's place in a list instead of the number.
   const numbers: LosslessNumber[] = [];
-  const numbered = text.replace(STRING_OR_NUMBER, (token) =>
-    token.startsWith('"') ? token : String(numbers.push(new LosslessNumber(token)) - 1),
+  const numbered = text.replace(
+    STRING_OR_NUMBER,
+    (token, string?: string) => string ?? String(numbers.push(new LosslessNumber(token)) - 1),
   );
   return copy<unknown>(JSON.parse(numbered), (leaf) => (typeof leaf === "number" ? numbers[leaf] : leaf));
 }

@@ -1,5 +1,6 @@
-/** A copy of `array` with room for `index` and half as much again. */
+/** `array` if it has room for `index`, and otherwise a copy with that room and half as much again. */
 export function grow<T extends Int32Array | Float64Array>(array: T, index: number): T {
+  if (index < array.length) return array;
   const grown = new (array.constructor as new (length: number) => T)(index + (index >> 1) + 16);
   grown.set(array);
   return grown;
@@ -14,7 +15,7 @@ export class LazyColumn {
   }
 
   set(id: number, value: number): void {
-    if (id >= this.#values.length) this.#values = grow(this.#values, id);
+    this.#values = grow(this.#values, id);
     this.#values[id] = value;
   }
 }

@@ -14,7 +14,7 @@ export class ReadyHeap {
 
   /** For an id that is not in the heap yet. */
   setPriority(id: number, priority: number): void {
-    if (id >= this.#priorities.length) this.#priorities = grow(this.#priorities, id);
+    this.#priorities = grow(this.#priorities, id);
     this.#priorities[id] = priority;
   }
 

@@ -61,6 +61,6 @@ export class Slices {
 
   #reserve(places: number): void {
     this.#used += places;
-    if (this.#used >= this.#pool.length) this.#pool = grow(this.#pool, this.#used);
+    this.#pool = grow(this.#pool, this.#used);
   }
 }

@@ -1,3 +1,4 @@
+import { grow } from "../arrays/grow.js";
 import type { Store } from "../store.js";
 import { markOf, State, statusOf, type Task, toTask } from "../task.js";
 import { type Connection, storageError } from "./connection.js";
@@ -151,8 +152,7 @@ export class SqliteStore implements Store {
   }
 
   queue(): Int32Array {
-    const size = this.size();
-    if (size >= this.#queue.length) this.#queue = new Int32Array(2 * size);
+    this.#queue = grow(this.#queue, this.size());
     return this.#queue;
   }
 
