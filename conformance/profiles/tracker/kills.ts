@@ -46,23 +46,28 @@ function fire(author: Author, { spokes, failed, call }: Volley): number {
   return start;
 }
 
-/** Kills are costly, so each comes in a long history, with much hidden state before it and much use of it after. */
+/**
+ * Kills are costly, so each comes in a long history, with much hidden state before it and much use of it after. A
+ * history has two, since what is written on top of a torn write goes missing only when the list is next opened.
+ */
 export function kills(dice: Dice, { claims, index, seen }: Scope): History {
   const author = new Author(dice, claims, seen);
-  author.play(28, { ...CHANGES_ONLY, fail: 3, succeed: 1 }, 12);
-  const unlisted = dice.int(1, 6);
-  const betweenCalls: Step = { op: "kill", sent: unlisted, answered: unlisted, micros: 0 };
+  const moves = { ...CHANGES_ONLY, fail: 3, succeed: 1 };
   const planned = new Map<number, Step>();
-  if (index % 3 === 1) planned.set(Math.max(0, author.steps.length - unlisted), betweenCalls);
-
-  const claimed = [...CORE, ...OPTIONAL.filter(({ needs }) => needs && claims.has(needs))];
-  const volleys = [claimed[index % claimed.length], index % 2 === 0 ? CORE[(index / 2 + 1) % 3] : undefined];
-  for (const [order, volley] of volleys.entries()) {
-    if (!volley) continue;
-    // Each core volley is met twice: once killed in the earlier half of a call, and once in the later.
-    const phase = order === 0 ? dice.int(45, 70) / 100 : dice.int(15, 45) / 100;
+  const killInside = (volley: Volley, phase: number): void => {
     const kill: Step = { op: "kill", sent: CALLS_IN_A_VOLLEY, answered: dice.int(3, 5), micros: 0, phase };
     planned.set(fire(author, volley), kill);
+  };
+
+  author.play(28, moves, 12);
+  const claimed = [...CORE, ...OPTIONAL.filter(({ needs }) => needs && claims.has(needs))];
+  // Each core volley is met twice: once killed in the later half of a call, and once in the earlier.
+  killInside(claimed[index % claimed.length] as Volley, dice.int(45, 70) / 100);
+  if (index % 2 === 0) killInside(CORE[(index / 2 + 1) % 3] as Volley, dice.int(15, 45) / 100);
+  else {
+    const unlisted = dice.int(1, 6);
+    planned.set(author.steps.length, { op: "kill", sent: unlisted, answered: unlisted, micros: 0 });
+    author.play(unlisted, moves);
   }
   author.finish(30);
   const steps = author.steps.flatMap((step, place) => [planned.get(place) ?? [], step].flat());
