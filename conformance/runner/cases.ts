@@ -74,6 +74,14 @@ export function* casesOf(
       roll([seed, id, index], (dice) => generate(dice, { ...scopeOf(index++, claims, seen), large: shape })),
     );
   while (index < runs * share) yield generated();
-  for (const shape of large.slice(0, runs)) yield generated(shape);
+  const withoutScale = new Set([...claims].filter((claim) => claim !== "scale"));
+  for (const shape of large.slice(0, runs)) {
+    if (requirement.growsWithScale && claims.has("scale")) {
+      const data = roll([seed, id, index], (dice) =>
+        generate(dice, { ...scopeOf(index, withoutScale), large: shape }),
+      );
+      yield { specimen: { ...generated(shape).specimen, unscaled: own(data).specimen } };
+    } else yield generated(shape);
+  }
   while (!progress.reached && index < CASES_TO_REACH) yield generated();
 }

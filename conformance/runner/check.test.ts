@@ -91,6 +91,42 @@ it.each([
   expect(failure.counterexample.actual).toContain("boom");
 });
 
+it.each([
+  ["crash", () => Promise.reject(new Error("boom"))],
+  ["hang", () => new Promise(() => {})],
+])("blames a %s on width alone on scale, and still passes the rest", async (_, breakDown) => {
+  const narrow = altered("order", "sort", (sort, nodes) =>
+    nodes.length > 1000 && nodes.length < 2000 ? breakDown() : sort(nodes),
+  );
+  const { requirements } = await check(narrow, { seed: 1, runs: 10, only: ["order"], timeout: 1000 });
+  const unpassed = requirements.filter(({ status }) => status !== "passed");
+  expect(unpassed.map(({ id, status }) => [id, status])).toEqual([["order.scale", "failed"]]);
+});
+
+it("does not blame scale for a crash that a few hundred nodes show too", async () => {
+  const narrow = altered("order", "sort", (sort, nodes) =>
+    nodes.some(({ depends_on }) => depends_on.length > 32) ? Promise.reject(new Error("boom")) : sort(nodes),
+  );
+  const report = await check(narrow, { seed: 1, only: ["order.every-node-once", "order.scale"] });
+  expect(ids(failures(report))).toEqual(["order.every-node-once"]);
+});
+
+it("blames a crash on a table of a thousand rows on scale", async () => {
+  const short = altered("tracker", "create", async (create) => {
+    const tracker = await create();
+    const render = async () => {
+      if ((await tracker.list()).length > 1000) throw new Error("boom");
+      return tracker.render();
+    };
+    return { ...tracker, render };
+  });
+  const report = await check(short, { seed: 1, runs: 10, only: ["tracker.render"] });
+  expect(report.requirements.map(({ id, status }) => [id, status])).toEqual([
+    ["tracker.render", "passed"],
+    ["tracker.scale", "failed"],
+  ]);
+});
+
 it("does not pass a requirement that another's fault kept from being tested", async () => {
   const refusing = altered("order", "sort", () => ({ refused: true }));
   const { requirements } = await check(refusing, { seed: 1, only: ["order.stable"] });

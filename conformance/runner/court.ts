@@ -72,6 +72,13 @@ export class Court {
   async try(underTest: Requirement, specimen: Specimen, timeout = this.rig.timeout): Promise<Trial> {
     const trial = await this.#run(underTest, specimen, timeout);
     const [mismatch] = trial.broken.values();
+    const scale = this.#inForce.find(({ id }) => id === `${this.profile.name}.scale`);
+    if (mismatch && scale && specimen.unscaled && trial.trace.breakdown) {
+      // A crash or a hang that needs the size is one fault, however many requirements have a case so large.
+      const unscaled = await this.try(underTest, specimen.unscaled, timeout);
+      if (unscaled.broken.size > 0) return unscaled;
+      return { ...trial, broken: new Map([[scale, mismatch]]), unexplained: false };
+    }
     if (!mismatch || !underTest.controls || specimen.kind !== underTest.kind) return trial;
     if (underTest.judge?.(trial.trace)) return trial;
 

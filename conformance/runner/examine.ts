@@ -48,7 +48,7 @@ export async function examine(
   let leftOut = false;
 
   for (const { specimen, again } of casesOf(requirement, court.claims, settings, progress)) {
-    const genre = specimen.kind.genre?.(specimen.data);
+    const genre = specimen.unscaled ? "scaled" : specimen.kind.genre?.(specimen.data);
     const spent = restarts.get(genre) ?? 0;
     const worthTrying = (): boolean =>
       spent < MAX_RESTARTS &&

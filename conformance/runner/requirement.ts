@@ -50,6 +50,8 @@ export interface Kind<Case = unknown, T extends Trace = Trace> {
 export interface Specimen {
   kind: Kind;
   data: unknown;
+  /** For a case that `scale` has made larger, the one that would have been sent without that claim. */
+  unscaled?: Specimen;
 }
 
 export function specimen<Case, T extends Trace>(kind: Kind<Case, T>, data: Case): Specimen {
@@ -82,6 +84,8 @@ export interface Requirement<Case = unknown, T extends Trace = Trace> {
   share?: number;
   /** The shapes of the large cases that it generates last. */
   large?: readonly LargeShape[];
+  /** Whether those are larger still where `scale` is claimed. */
+  growsWithScale?: true;
   /** A case on the user's own graph, or nothing if that graph does not suit. */
   onGraph?(dice: Dice, nodes: Node[], claims: Claims): Case | undefined;
 

@@ -10,6 +10,8 @@ const MAX_TIMEOUTS = 8;
  * data and not through its generator, because listed cases, saved cases and users' graphs have none.
  */
 export async function shrink(court: Court, requirement: Requirement, failure: Trial): Promise<Trial> {
+  // Any failure of a case run for `scale` counts as its own, so a smaller case could stray to another fault.
+  if (requirement.needs?.includes("scale")) return failure;
   const { kind } = failure.specimen;
   const hangs = timedOut(failure);
   const timeout = hangs ? court.rig.briefTimeout : court.rig.timeout;

@@ -68,6 +68,7 @@ const requirements: Requirement<NodeCase, SortTrace>[] = [
     sentence: "The order holds every id exactly once.",
     kind: sort,
     large: ["fanIn"],
+    growsWithScale: true,
     listed: ({ thorough }) => ({
       exhausts: `every DAG on up to ${exhaustiveSize(thorough)} nodes`,
       cases: Array.from(acyclicGraphs(exhaustiveSize(thorough)), (nodes) => ({ nodes })),
@@ -81,6 +82,7 @@ const requirements: Requirement<NodeCase, SortTrace>[] = [
     sentence: "Every node comes after all of its dependencies.",
     kind: sort,
     large: LARGE_SHAPES,
+    growsWithScale: true,
     generate,
     onGraph,
     reached: ({ nodes }) => nodes.some(({ depends_on }) => depends_on.length > 0),
@@ -92,6 +94,7 @@ const requirements: Requirement<NodeCase, SortTrace>[] = [
     needs: ["stable"],
     kind: sort,
     large: ["fanOut", "forest"],
+    growsWithScale: true,
     generate,
     onGraph,
     reached: ({ nodes }) => nodes.filter(({ depends_on }) => depends_on.length === 0).length > 1,

@@ -23,6 +23,7 @@ export const capabilities: HistoryRequirement[] = [
     }),
     share: 0.5,
     large: ["fanIn"],
+    growsWithScale: true,
     generate(dice, scope) {
       if (scope.large && scope.claims.has("scale"))
         return { watch: "end", steps: [...longList(), { op: "render" }] };
