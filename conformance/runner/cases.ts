@@ -1,6 +1,5 @@
 import { roll } from "../graphs/dice.js";
 import { partOf } from "../graphs/part.js";
-import type { LargeShape } from "../graphs/shapes.js";
 import type { Claims } from "../protocol/hello.js";
 import type { Node } from "../protocol/messages.js";
 import type { Requirement, Scope, Specimen } from "./requirement.js";
@@ -69,19 +68,18 @@ export function* casesOf(
   if (!generate) return;
   const seen = new Map<string, number>();
   let index = 0;
-  const generated = (shape?: LargeShape): { specimen: Specimen } =>
-    own(
-      roll([seed, id, index], (dice) => generate(dice, { ...scopeOf(index++, claims, seen), large: shape })),
-    );
-  while (index < runs * share) yield generated();
-  const withoutScale = new Set([...claims].filter((claim) => claim !== "scale"));
+  const generated = (scope: Scope): { specimen: Specimen } =>
+    own(roll([seed, id, scope.index], (dice) => generate(dice, scope)));
+  const next = (): Scope => scopeOf(index++, claims, seen);
+  while (index < runs * share) yield generated(next());
   for (const shape of large.slice(0, runs)) {
+    const scope = { ...next(), large: shape };
+    const { specimen } = generated(scope);
     if (requirement.growsWithScale && claims.has("scale")) {
-      const data = roll([seed, id, index], (dice) =>
-        generate(dice, { ...scopeOf(index, withoutScale), large: shape }),
-      );
-      yield { specimen: { ...generated(shape).specimen, unscaled: own(data).specimen } };
-    } else yield generated(shape);
+      const withoutScale = new Set([...claims].filter((claim) => claim !== "scale"));
+      specimen.unscaled = generated({ ...scope, claims: withoutScale, seen: new Map() }).specimen;
+    }
+    yield { specimen };
   }
-  while (!progress.reached && index < CASES_TO_REACH) yield generated();
+  while (!progress.reached && index < CASES_TO_REACH) yield generated(next());
 }

@@ -32,6 +32,7 @@ export class Court {
   readonly disproved = new Set<Capability>();
   readonly #stalling = new Set<Requirement>();
   readonly #inForce: Requirement[];
+  readonly #scale: Requirement | undefined;
 
   constructor(
     readonly profile: Profile,
@@ -39,6 +40,7 @@ export class Court {
     readonly rig: Rig,
   ) {
     this.#inForce = profile.requirements.filter((requirement) => unclaimed(requirement, claims).length === 0);
+    this.#scale = this.#inForce.find(({ id }) => id === `${profile.name}.scale`);
   }
 
   /** The claims that have not been disproved, and those that the requirement is about. */
@@ -72,12 +74,11 @@ export class Court {
   async try(underTest: Requirement, specimen: Specimen, timeout = this.rig.timeout): Promise<Trial> {
     const trial = await this.#run(underTest, specimen, timeout);
     const [mismatch] = trial.broken.values();
-    const scale = this.#inForce.find(({ id }) => id === `${this.profile.name}.scale`);
-    if (mismatch && scale && specimen.unscaled && trial.trace.breakdown) {
+    if (mismatch && this.#scale && specimen.unscaled && trial.trace.breakdown) {
       // A crash or a hang that needs the size is one fault, however many requirements have a case so large.
       const unscaled = await this.try(underTest, specimen.unscaled, timeout);
       if (unscaled.broken.size > 0) return unscaled;
-      return { ...trial, broken: new Map([[scale, mismatch]]), unexplained: false };
+      return { ...trial, broken: new Map([[this.#scale, mismatch]]), unexplained: false };
     }
     if (!mismatch || !underTest.controls || specimen.kind !== underTest.kind) return trial;
     if (underTest.judge?.(trial.trace)) return trial;
