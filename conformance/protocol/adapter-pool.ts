@@ -9,11 +9,16 @@ import { onExit } from "./on-exit.js";
 import type { Launch } from "./peer.js";
 import type { Session, SessionOptions } from "./session.js";
 
-const SPARES = 3;
+/** As many as a case may kill. */
+const SPARES = 2;
+/** The most processes that one pool starts at once, which it does for a race. */
+const MOST_STARTING = 4;
 
 export interface PoolOptions extends SessionOptions {
   limits: Limits;
   settle: number;
+  /** How many pools are at work, this one included: 1 by default. */
+  pools?: number;
 }
 
 /** The processes and folders that cases run on. Processes last from case to case, until one breaks down. */
@@ -81,7 +86,8 @@ export class AdapterPool {
   async #start(): Promise<Session> {
     this.options.signal?.throwIfAborted();
     // Several may be starting at once, and each may have to wait for the others.
-    const together = this.claims.has("shared") ? SPARES + 1 : 1;
+    const { pools = 1 } = this.options;
+    const together = (this.claims.has("shared") ? MOST_STARTING : 1) + pools - 1;
     const timeout = together * Math.max(this.timeout, START_UP_MS);
     return (await greet(this.launch, { ...this.options, timeout })).session;
   }

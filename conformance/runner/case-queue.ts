@@ -37,7 +37,8 @@ export interface QueuedCase {
   opening: boolean;
   /** As in `Coverage`, or infinite where the kind does not say. */
   cost: number;
-  situations: string[];
+  /** Each as a number, the same for every case that shows it. */
+  situations: number[];
 }
 
 /** One requirement's cases, in the order in which they run. */
@@ -143,9 +144,22 @@ export class CaseQueue implements Queue {
       this.limitedBy ??= limit;
       if (limit) continue;
       const { situations = [], cost = Infinity } = kind.coverage?.(data, this.terms.claims) ?? {};
-      yield { testCase, opening, cost: Math.max(cost, 1), situations: [...new Set(situations)] };
+      yield {
+        testCase,
+        opening,
+        cost: Math.max(cost, 1),
+        situations: [...new Set(Array.from(situations, numberOf))],
+      };
     }
   }
+}
+
+const situationNumbers = new Map<string, number>();
+
+/** Ordering cases compares their situations millions of times, which is much quicker with numbers. */
+function numberOf(situation: string): number {
+  if (!situationNumbers.has(situation)) situationNumbers.set(situation, situationNumbers.size);
+  return situationNumbers.get(situation) as number;
 }
 
 /** Unlike a loop that breaks, this leaves the iterator open. */

@@ -8,7 +8,8 @@ import { blame, type CaseRun, type Rules, type Trial, timedOut } from "./blame.j
 /** A fault that shows by chance looks like that of a feature for six rounds at most once in 1,024 times. */
 const ROUNDS = 6;
 const ROUNDS_FOR_A_HANG = 2;
-const MOST_PASSES_KEPT = 20_000;
+/** Enough for the cases that a slow adapter gets through. Keeping more traces costs a fast one more than it saves. */
+const MOST_PASSES_KEPT = 500;
 const LONGEST_KEY_KEPT = 2000;
 
 interface Conditions {

@@ -1,6 +1,15 @@
 import { quantile, sum } from "simple-statistics";
 import type { Examination } from "./examination.js";
 
+const LONG_RUN_SECONDS = 60;
+/** Until then programs are warming up, and an estimate is too high: the earlier, the more so. */
+const WARM_MS = 24_000;
+
+/** Whether an estimate that was made after `elapsedMs` shows that the run will be long. */
+export function promisesLongRun(seconds: number, elapsedMs: number): boolean {
+  return seconds > LONG_RUN_SECONDS * Math.max(1, WARM_MS / elapsedMs);
+}
+
 /**
  * About how long the ordinary cases that are still to run would take one at a time, in seconds. The pace is that
  * of the quicker requirements, since the others have had cold starts, new processes or waits.

@@ -1,7 +1,7 @@
 import FlatQueue from "flatqueue";
 
 interface Covering {
-  situations: readonly string[];
+  situations: readonly number[];
   cost: number;
 }
 
@@ -14,7 +14,7 @@ const PASSES = 3;
  */
 export function* mostTellingFirst<Case extends Covering>(
   cases: readonly Case[],
-  covered: Iterable<string>,
+  covered: Iterable<number>,
 ): Generator<Case> {
   const left = new Set(cases);
   for (let pass = 0, seen = new Set(covered); pass < PASSES; pass++, seen = new Set()) {

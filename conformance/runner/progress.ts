@@ -1,5 +1,5 @@
 import { profileOf, type Requirement } from "../core/requirement.js";
-import { secondsLeft } from "./estimate.js";
+import { promisesLongRun, secondsLeft } from "./estimate.js";
 import type { Examination } from "./examination.js";
 import type { SuiteOptions } from "./options.js";
 import type { ProfileCheck } from "./profile-check.js";
@@ -8,13 +8,13 @@ import { RowFeed, type RowSource } from "./row-feed.js";
 const UPDATE_MS = 200;
 /** The first cases are the slowest, while programs warm up, so no estimate is made before this. */
 const FIRST_ESTIMATE_MS = 3000;
-const LONG_RUN_SECONDS = 60;
 
 /** Tells the caller how a run is going: its cases, its rows as they are decided, and whether it will be long. */
 export class Progress {
   readonly #feed: RowFeed | undefined;
   readonly #started = performance.now();
   #nextEstimateMs: number;
+  #all: Examination[] | undefined;
 
   constructor(
     requirements: readonly Requirement[],
@@ -51,11 +51,13 @@ export class Progress {
     const elapsed = performance.now() - this.#started;
     if (elapsed < this.#nextEstimateMs) return;
     const seconds = secondsLeft(this.#examinations()) / (this.options.jobs ?? 1);
-    this.#nextEstimateMs = seconds > LONG_RUN_SECONDS ? Infinity : 2 * elapsed;
-    if (seconds > LONG_RUN_SECONDS) this.options.onLongRun?.(seconds);
+    const isLong = promisesLongRun(seconds, elapsed);
+    this.#nextEstimateMs = isLong ? Infinity : 2 * elapsed;
+    if (isLong) this.options.onLongRun?.(seconds);
   }
 
   #examinations(): Examination[] {
-    return [...this.checks.values()].flatMap(({ examinations }) => [...examinations.values()]);
+    this.#all ??= [...this.checks.values()].flatMap(({ examinations }) => [...examinations.values()]);
+    return this.#all;
   }
 }

@@ -12,6 +12,7 @@ import { Budget, type Phase, Stopped } from "./budget.js";
 import { CaseQueue } from "./case-queue.js";
 import { DEFAULT_RUNS, DEFAULT_SETTLE, DEFAULT_TIMEOUT, THOROUGH_RUNS } from "./defaults.js";
 import { GivingUp } from "./giving-up.js";
+import { defaultLanes, openLanes } from "./lanes.js";
 import type { SuiteOptions } from "./options.js";
 import { ProfileCheck, type Run } from "./profile-check.js";
 import { Progress } from "./progress.js";
@@ -75,10 +76,8 @@ async function runWithin(
   const introduction = await meet(launch, profiles, { ...sessions, signal: budget.search.signal });
   const { claims, limits = {} } = introduction;
   const adapter = describe(introduction);
-  // An adapter that claims `shared` allows several processes, so two of its profiles can be checked side by side.
-  const sideBySide =
-    claims.size > 1 && !options.wiretap && [...claims.values()].some((each) => each.has("shared"));
-  const jobs = options.jobs ?? (sideBySide ? 2 : 1);
+  // The lines of a wiretap do not say whose they are, so it listens to one lane unless more are asked for.
+  const lanes = options.jobs || options.wiretap ? openLanes(options.jobs ?? 1) : defaultLanes(claims);
 
   /** Does the work of one phase on pools of its own, so that no case which was stopped leaves anything behind. */
   async function inPhase(
@@ -86,11 +85,8 @@ async function runWithin(
     work: (pools: AdapterPool[]) => Promise<void>,
     first?: Session,
   ): Promise<void> {
-    const shared: PoolOptions = { ...sessions, limits, settle, signal };
-    const pools = Array.from(
-      { length: jobs },
-      (_, job) => new AdapterPool(launch, shared, job === 0 ? first : undefined),
-    );
+    const shared: PoolOptions = { ...sessions, limits, settle, signal, pools: lanes.length };
+    const pools = lanes.map((_, lane) => new AdapterPool(launch, shared, lane === 0 ? first : undefined));
     try {
       await work(pools);
     } finally {
@@ -108,12 +104,7 @@ async function runWithin(
       : undefined;
   };
   const progress = new Progress(requirements, checks, row, options);
-  const scheduler = new Scheduler(
-    checks,
-    budget,
-    (examination) => progress.onCase(examination),
-    options.jobs !== undefined,
-  );
+  const scheduler = new Scheduler(checks, lanes, budget, (examination) => progress.onCase(examination));
 
   await inPhase(
     budget.search,

@@ -3,6 +3,7 @@ import { type Budget, Stopped } from "./budget.js";
 import type { QueuedCase } from "./case-queue.js";
 import type { Examination } from "./examination.js";
 import type { Finding } from "./finding.js";
+import type { Lane } from "./lanes.js";
 import type { ProfileCheck } from "./profile-check.js";
 import { Turns } from "./turns.js";
 
@@ -20,7 +21,7 @@ interface Turn {
 
 interface Job extends Turn {
   /** No two jobs on one subject run at once. */
-  subject: Examination | Finding | ProfileCheck;
+  subject: Examination | Finding;
   run(pool: AdapterPool): Promise<void>;
 }
 
@@ -31,57 +32,71 @@ export class Scheduler {
 
   constructor(
     private readonly checks: ReadonlyMap<string, ProfileCheck>,
+    private readonly lanes: readonly Lane[],
     private readonly budget: Budget,
     private readonly onCase: (examination: Examination) => void,
-    /** Whether two pools may work on one profile at once. */
-    private readonly splitsProfiles: boolean,
   ) {}
 
-  /** Runs cases and refines failures, on each pool at once, until all are done or the search is stopped. */
-  search(pools: readonly AdapterPool[]): Promise<void> {
-    return untilStopped(pools, async (pool) => {
-      for (let job = this.#next(); job && !this.budget.search.signal.aborted; job = this.#next()) {
-        this.#busy.add(job.subject);
-        await job.run(pool);
-        this.#busy.delete(job.subject);
-      }
-    });
+  /** Runs cases and refines failures until all are done or the search is stopped. There is a pool for each lane. */
+  async search(pools: readonly AdapterPool[]): Promise<void> {
+    const { signal } = this.budget.search;
+    // Some failures are due only once their whole profile is searched, and their lane may have ended by then.
+    while (!signal.aborted && this.lanes.some((lane) => this.#next(lane)))
+      await this.#inEachLane(pools, async (lane, pool) => {
+        for (let job = this.#next(lane); job && !signal.aborted; job = this.#next(lane)) {
+          this.#busy.add(job.subject);
+          await job.run(pool);
+          this.#busy.delete(job.subject);
+        }
+      });
   }
 
   /** Shares the time that is left among the failures which are not refined yet. */
   finishRefining(pools: readonly AdapterPool[]): Promise<void> {
-    const due = [...this.checks.values()].flatMap((check) =>
-      check.toRefine(true).map((finding) => ({ check, finding })),
+    const due = new Set(
+      [...this.checks.values()].flatMap((check) =>
+        check.toRefine(true).map((finding) => ({ check, finding })),
+      ),
     );
     const { end, signal } = this.budget.shrinking;
-    return untilStopped(this.splitsProfiles ? pools : pools.slice(0, 1), async (pool) => {
-      for (let next = due.shift(); next && !signal.aborted; next = due.shift())
-        await next.check.refine(
-          pool,
-          next.finding,
-          shareOfTimeUntil(end, Math.ceil((due.length + 1) / pools.length)),
-        );
+    return this.#inEachLane(pools, async (lane, pool) => {
+      while (!signal.aborted) {
+        const own = [...due].filter(({ finding }) => lane(finding.foundBy));
+        const [next] = own;
+        if (!next) return;
+        due.delete(next);
+        const sharers = this.lanes.filter((other) => other(next.finding.foundBy)).length;
+        await next.check.refine(pool, next.finding, shareOfTimeUntil(end, Math.ceil(own.length / sharers)));
+      }
     });
   }
 
-  #next(): Job | undefined {
+  async #inEachLane(
+    pools: readonly AdapterPool[],
+    work: (lane: Lane, pool: AdapterPool) => Promise<void>,
+  ): Promise<void> {
+    await Promise.all(
+      this.lanes.map((lane, place) => work(lane, pools[place] as AdapterPool).catch(unlessStopped)),
+    );
+  }
+
+  #next(lane: Lane): Job | undefined {
     let best: Job | undefined;
     for (const check of this.checks.values()) {
-      if (check.givenUp || this.#busy.has(check)) continue;
-      for (const job of [this.#caseJob(check), this.#refiningJob(check)]) {
-        if (job && isBefore(job, best)) best = this.splitsProfiles ? job : { ...job, subject: check };
-      }
+      if (check.givenUp) continue;
+      for (const job of [this.#caseJob(check, lane), this.#refiningJob(check, lane)])
+        if (job && isBefore(job, best)) best = job;
     }
     return best;
   }
 
-  #caseJob(check: ProfileCheck): Job | undefined {
+  #caseJob(check: ProfileCheck, lane: Lane): Job | undefined {
     const ceiling = Number.isFinite(this.budget.ms) ? Infinity : BREADTH;
     let best: (Turn & { examination: Examination; queued: QueuedCase }) | undefined;
     for (const examination of check.examinations.values()) {
-      const queued = this.#busy.has(examination) ? undefined : examination.peek();
+      const { requirement, counts, ended } = examination;
+      const queued = !ended && lane(requirement) && !this.#busy.has(examination) && examination.peek();
       if (!queued) continue;
-      const { requirement, counts } = examination;
       const stage = !queued.opening ? STAGES.rest : counts.cases === 0 ? STAGES.firstCases : STAGES.openings;
       const rank = this.#turns.chargedAfter(requirement, queued, ceiling);
       const turn = { stage, rank, examination, queued };
@@ -97,8 +112,10 @@ export class Scheduler {
     return { subject: examination, stage, rank, run };
   }
 
-  #refiningJob(check: ProfileCheck): Job | undefined {
-    const [finding, ...others] = check.toRefine().filter((each) => !this.#busy.has(each));
+  #refiningJob(check: ProfileCheck, lane: Lane): Job | undefined {
+    const [finding, ...others] = check
+      .toRefine()
+      .filter((each) => lane(each.foundBy) && !this.#busy.has(each));
     if (!finding) return undefined;
     const { started, ms, search } = this.budget;
     const halfSpent = performance.now() > started + ms / 2;
@@ -120,15 +137,6 @@ function shareOfTimeUntil(end: number, shares: number): number {
   return now + (end - now) / shares;
 }
 
-async function untilStopped(
-  pools: readonly AdapterPool[],
-  work: (pool: AdapterPool) => Promise<void>,
-): Promise<void> {
-  await Promise.all(
-    pools.map((pool) =>
-      work(pool).catch((error: unknown) => {
-        if (!(error instanceof Stopped)) throw error;
-      }),
-    ),
-  );
+function unlessStopped(error: unknown): void {
+  if (!(error instanceof Stopped)) throw error;
 }

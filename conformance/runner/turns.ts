@@ -15,9 +15,9 @@ interface Taker {
  */
 export class Turns {
   readonly #charged = new Map<Taker, number>();
-  readonly #seenByProfile = new Map<string, Set<string>>();
+  readonly #seenByProfile = new Map<string, Set<number>>();
   /** A waiting case is weighed before every turn, so what it has that is unseen is kept until more has been seen. */
-  readonly #unseen = new WeakMap<QueuedCase, { situations: string[]; seenCount: number }>();
+  readonly #unseen = new WeakMap<QueuedCase, { situations: number[]; seenCount: number }>();
 
   /** What a requirement will have been charged in all, if this case of it goes next, up to `most`. */
   chargedAfter(requirement: Taker, next: QueuedCase, most = Infinity): number {
@@ -35,7 +35,7 @@ export class Turns {
     for (const situation of next.situations) seen.add(situation);
   }
 
-  #countUnseen(queued: QueuedCase, seen: ReadonlySet<string>): number {
+  #countUnseen(queued: QueuedCase, seen: ReadonlySet<number>): number {
     const known = this.#unseen.get(queued);
     if (known?.seenCount === seen.size) return known.situations.length;
     const situations = (known ?? queued).situations.filter((situation) => !seen.has(situation));
@@ -43,7 +43,7 @@ export class Turns {
     return situations.length;
   }
 
-  #seenBy(requirement: Taker): Set<string> {
+  #seenBy(requirement: Taker): Set<number> {
     const profile = profileOf(requirement);
     const seen = this.#seenByProfile.get(profile) ?? new Set();
     this.#seenByProfile.set(profile, seen);

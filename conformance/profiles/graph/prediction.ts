@@ -15,13 +15,8 @@ export interface Prediction {
   last: GraphState;
 }
 
-const predictions = new WeakMap<Script, Prediction>();
-
 /** What a runner that is eager and continues does with the script of a valid graph. No verdict rests on this. */
 export function predict(data: Script): Prediction {
-  const known = predictions.get(data);
-  if (known) return known;
-
   const moments: Prediction["moments"] = [];
   const cursor = new ScriptCursor(data.nodes);
   let state = firstState(data, ["eager", "continue"]);
@@ -45,6 +40,5 @@ export function predict(data: Script): Prediction {
       state = next(state, event);
     }
   }
-  predictions.set(data, { moments, last: state });
   return { moments, last: state };
 }

@@ -1,0 +1,34 @@
+import { availableParallelism } from "node:os";
+import { profileOf, type Requirement } from "../core/requirement.js";
+import type { Claims } from "../protocol/claims.js";
+
+/** A lane spends about half of its time waiting for the harness. More would only bring time-outs nearer. */
+const LANES_PER_CORE = 2;
+
+/** Says which requirements one pool of processes works on. All lanes of a run go on at once. */
+export type Lane = (requirement: Requirement) => boolean;
+
+/** Lanes that each take whatever comes next. */
+export function openLanes(count: number): Lane[] {
+  return Array.from({ length: count }, () => () => true);
+}
+
+/**
+ * The lanes for an adapter with these claims, by profile. It gets several only if it has several profiles, and says
+ * with `shared` that it can be run more than once. Even then each profile keeps to one lane, since an adapter may
+ * keep all its unstored lists in one place. The last lane is for the requirements on storage, whose cases have
+ * folders of their own and spend their time waiting for disks and new processes.
+ */
+export function defaultLanes(claims: ReadonlyMap<string, Claims>, cores = availableParallelism()): Lane[] {
+  const profiles = [...claims.keys()];
+  const sharing = profiles.filter((profile) => claims.get(profile)?.has("shared"));
+  if (profiles.length < 2 || sharing.length === 0) return openLanes(1);
+
+  const last = Math.min(profiles.length, cores * LANES_PER_CORE - 1);
+  const laneOf = (requirement: Requirement): number => {
+    const profile = profileOf(requirement);
+    const isStored = requirement.needs?.some((claim) => claim === "durable" || claim === "shared");
+    return isStored && sharing.includes(profile) ? last : profiles.indexOf(profile) % last;
+  };
+  return Array.from({ length: last + 1 }, (_, lane) => (requirement) => laneOf(requirement) === lane);
+}
