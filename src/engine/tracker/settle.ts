@@ -11,6 +11,9 @@ import * as task from "./store/task.js";
 const { pack, stateIn } = task;
 const { Blocked, Ready, InProgress, Succeeded, FailedByHand } = task.State;
 
+/** A cascade has the edges of this many queued tasks fetched at a time. */
+const PREFETCHED = 128;
+
 export function failedByCascade(store: Store, id: number): boolean {
   return store.state(id) === Blocked && store.failures(id) > 0;
 }
@@ -67,6 +70,7 @@ function cascade(store: Store, root: number, delta: 1 | -1): void {
   const queue = store.queue();
   queue[0] = root;
   for (let taken = 0, added = 1; taken < added; taken++) {
+    if (taken % PREFETCHED === 0) store.prefetchEdges(taken, Math.min(taken + PREFETCHED, added));
     const id = queue[taken] as number;
     for (let edge = store.firstEdge(id), end = store.endOfEdges(id); edge < end; edge++) {
       const dependent = store.dependentAt(edge);

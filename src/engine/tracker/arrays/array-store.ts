@@ -172,6 +172,10 @@ export class ArrayStore implements Store {
     return this.#queue;
   }
 
+  prefetchEdges(from: number, to: number): void {
+    this.#dependents.prefetch(this.#queue, from, to);
+  }
+
   #growTo(id: number): void {
     this.#packed = grow(this.#packed, id);
     this.#pending = grow(this.#pending, id);

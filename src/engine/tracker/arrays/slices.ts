@@ -10,6 +10,8 @@ export class Slices {
   /** An empty list ends at place 0, which is never free. */
   #pool = Int32Array.of(1, 0);
   #used = 1;
+  /** What `prefetch` has read. Unless it is kept, the compiler drops the reads. */
+  #prefetched = 0;
 
   /** Makes room for the ids up to `id`, and some more. */
   growTo(id: number): void {
@@ -36,6 +38,19 @@ export class Slices {
   /** A view of the list, which holds until the next `push`. */
   list(id: number): Int32Array {
     return this.#pool.subarray(this.start(id), this.end(id));
+  }
+
+  /**
+   * Brings the lists of these ids into the processor's cache. A walk waits for memory once for each list, since it
+   * cannot tell where one ends until it has read it. This loop has no such branch, so its reads overlap.
+   */
+  prefetch(ids: Int32Array, from: number, to: number): void {
+    let read = this.#prefetched;
+    for (let place = from; place < to; place++) {
+      const id = ids[place] as number;
+      read ^= this.at(this.start(id)) ^ this.at(this.end(id));
+    }
+    this.#prefetched = read;
   }
 
   push(id: number, value: number): void {

@@ -171,6 +171,9 @@ export class SqliteStore implements Store {
     return this.#queue;
   }
 
+  /** `DependentEdges` reads ahead by itself. */
+  prefetchEdges(): void {}
+
   #transaction<T>(kind: "read" | "write", call: () => T): T {
     return this.#connection.transaction(kind, () => {
       try {

@@ -53,4 +53,6 @@ export interface Store {
   leadsToParent(edge: number): boolean;
   /** Scratch space for a walk's queue, with room for every task and one more. */
   queue(): Int32Array;
+  /** A hint that the edges of the tasks in this stretch of the queue will be walked next. */
+  prefetchEdges(from: number, to: number): void;
 }
