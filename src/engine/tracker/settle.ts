@@ -12,7 +12,7 @@ const { pack, stateIn } = task;
 const { Blocked, Ready, InProgress, Succeeded, FailedByHand } = task.State;
 
 /** A cascade has the edges of this many queued tasks fetched at a time. */
-const PREFETCHED = 128;
+const BATCH = 128;
 
 export function failedByCascade(store: Store, id: number): boolean {
   return store.state(id) === Blocked && store.failures(id) > 0;
@@ -69,19 +69,22 @@ function cascade(store: Store, root: number, delta: 1 | -1): void {
   const justChanged = pack(Blocked, delta === 1 ? 1 : 0);
   const queue = store.queue();
   queue[0] = root;
-  for (let taken = 0, added = 1; taken < added; taken++) {
-    if (taken % PREFETCHED === 0) store.prefetchEdges(taken, Math.min(taken + PREFETCHED, added));
-    const id = queue[taken] as number;
-    for (let edge = store.firstEdge(id), end = store.endOfEdges(id); edge < end; edge++) {
-      const dependent = store.dependentAt(edge);
-      const packed = store.addFailures(dependent, delta);
-      // Queues the dependent if its status just changed. An `if` would be mispredicted, and double the time.
-      queue[added] = dependent;
-      added += +(packed === justChanged);
-      // A parent in progress fails with its subtask (rule 3).
-      if (stateIn(packed) === InProgress && store.leadsToParent(edge)) {
-        store.setState(dependent, Blocked);
-        added++;
+  for (let taken = 0, added = 1; taken < added; ) {
+    const endOfBatch = taken + BATCH;
+    store.prefetchEdges(taken, Math.min(endOfBatch, added));
+    while (taken < added && taken < endOfBatch) {
+      const id = queue[taken++] as number;
+      for (let edge = store.firstEdge(id), end = store.endOfEdges(id); edge < end; edge++) {
+        const dependent = store.dependentAt(edge);
+        const packed = store.addFailures(dependent, delta);
+        // Queues the dependent if its status just changed. An `if` would often be mispredicted.
+        queue[added] = dependent;
+        added += +(packed === justChanged);
+        // A parent in progress fails with its subtask (rule 3).
+        if (stateIn(packed) === InProgress && store.leadsToParent(edge)) {
+          store.setState(dependent, Blocked);
+          added++;
+        }
       }
     }
   }
