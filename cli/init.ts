@@ -43,7 +43,8 @@ async function init(options: { lang: Language; profile?: string[]; output?: stri
   const { lang, profile = lang === "shell" ? ["graph"] : PROFILE_NAMES, output = STARTERS[lang] } = options;
   const unknown = profile.find((name) => !(PROFILE_NAMES as string[]).includes(name));
   if (unknown !== undefined) {
-    throw new UsageError(`"${unknown}" is no profile. The profiles are ${PROFILE_NAMES.join(", ")}.`);
+    const { quote } = await import("../text/excerpt.js");
+    throw new UsageError(`${quote(unknown)} is no profile. The profiles are ${PROFILE_NAMES.join(", ")}.`);
   }
   if (lang === "shell" && profile.some((name) => name !== "graph")) {
     throw new UsageError(

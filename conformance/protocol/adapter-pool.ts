@@ -2,23 +2,21 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Breakdown } from "./breakdown.js";
-import type { Claims } from "./claims.js";
+import { type Claims, MOST_PROCESSES } from "./claims.js";
 import { greet, START_UP_MS } from "./hello.js";
 import type { Limits } from "./limits.js";
 import { onExit } from "./on-exit.js";
 import type { Launch } from "./peer.js";
 import type { Session, SessionOptions } from "./session.js";
 
-/** As many as a case may kill. */
+/** Those that are left at the end were started for nothing, so there are few. */
 const SPARES = 2;
-/** The most processes that one pool starts at once, which it does for a race. */
-const MOST_STARTING = 4;
 
 export interface PoolOptions extends SessionOptions {
   limits: Limits;
   settle: number;
-  /** How many pools are at work, this one included: 1 by default. */
-  pools?: number;
+  /** How many pools are at work, this one included. */
+  pools: number;
 }
 
 /** The processes and folders that cases run on. Processes last from case to case, until one breaks down. */
@@ -86,8 +84,7 @@ export class AdapterPool {
   async #start(): Promise<Session> {
     this.options.signal?.throwIfAborted();
     // Several may be starting at once, and each may have to wait for the others.
-    const { pools = 1 } = this.options;
-    const together = (this.claims.has("shared") ? MOST_STARTING : 1) + pools - 1;
+    const together = (this.claims.has("shared") ? MOST_PROCESSES : 1) + this.options.pools - 1;
     const timeout = together * Math.max(this.timeout, START_UP_MS);
     return (await greet(this.launch, { ...this.options, timeout })).session;
   }

@@ -4,6 +4,9 @@ import { UsageError } from "../../text/usage-error.js";
 /** The capabilities that an implementation claims for one profile. */
 export type Claims<Capability extends string = string> = ReadonlySet<Capability>;
 
+/** With `shared`, this many processes may hold one folder. */
+export const MOST_PROCESSES = 4;
+
 /** What may be claimed for a profile. */
 export interface ClaimRules<Capability extends string = string> {
   name: string;

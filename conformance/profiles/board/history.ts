@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { apply, type Board, maySend, mustRefuse, type Write } from "../../../src/model/board.js";
-import type { Claims } from "../../protocol/claims.js";
+import { type Claims, MOST_PROCESSES } from "../../protocol/claims.js";
 import type { Limits } from "../../protocol/limits.js";
 import { type Kill, killStep } from "../histories/kill.js";
 import { VIEWS, type View, viewsOf } from "./reads.js";
@@ -37,7 +37,7 @@ export const historySchema: z.ZodType<History> = z.object({
       killStep,
     ]),
   ),
-  stored: z.int().min(1).max(4).optional(),
+  stored: z.int().min(1).max(MOST_PROCESSES).optional(),
   names: z.record(z.string(), z.string()).optional(),
 });
 

@@ -1,7 +1,7 @@
 import type { Scope } from "../../../core/requirement.js";
 import type { Random } from "../../../generators/random.js";
 import { plainName, range } from "../../../generators/shapes.js";
-import type { Claims } from "../../../protocol/claims.js";
+import { type Claims, MOST_PROCESSES } from "../../../protocol/claims.js";
 import type { TrackerRace } from "../cases/race-kind.js";
 import { definesForcing } from "../commands/change.js";
 import { type CallStep, isClaimed } from "../commands/index.js";
@@ -9,7 +9,6 @@ import { HistoryBuilder } from "./history-builder.js";
 import { WRITES_ONLY } from "./moves.js";
 import { add, apart, claim, fail, link, retry, start, subtask, succeed } from "./steps.js";
 
-const MOST_PROCESSES = 4;
 /** How often a pair of conflicting calls is made, each time on fresh tasks, so that some pair overlaps. */
 const REPEATS = 8;
 
