@@ -12,14 +12,15 @@ const EVERY_PROFILE = claiming({
   graph: ["durable"],
 });
 
-const lanesTaking = (lanes, requirement) => lanes.flatMap((lane, place) => (lane(requirement) ? place : []));
+const lanesTaking = (lanes, requirement) =>
+  lanes.flatMap((lane, place) => (lane.has(requirement) ? place : []));
 const named = (id) => REQUIREMENTS.find((requirement) => requirement.id === id);
 
 test.each([
   ["does not claim shared", { order: [], tracker: ["durable"] }],
   ["has one profile", { tracker: SHARED }],
 ])("an adapter that %s gets one lane", (_, profiles) => {
-  expect(defaultLanes(claiming(profiles), 8)).toHaveLength(1);
+  expect(defaultLanes(REQUIREMENTS, claiming(profiles), 8)).toHaveLength(1);
 });
 
 test.each([
@@ -27,13 +28,13 @@ test.each([
   [2, 4],
   [64, 6],
 ])("on %i cores there are %i lanes, and each requirement is in exactly one", (cores, count) => {
-  const lanes = defaultLanes(EVERY_PROFILE, cores);
+  const lanes = defaultLanes(REQUIREMENTS, EVERY_PROFILE, cores);
   expect(lanes).toHaveLength(count);
   for (const requirement of REQUIREMENTS) expect(lanesTaking(lanes, requirement)).toHaveLength(1);
 });
 
 test("a profile is split only to put its storage apart, and only if it claims shared", () => {
-  const lanes = defaultLanes(EVERY_PROFILE, 8);
+  const lanes = defaultLanes(REQUIREMENTS, EVERY_PROFILE, 8);
   const laneOf = (id) => lanesTaking(lanes, named(id))[0];
   expect(laneOf("tracker.scale")).toBe(laneOf("tracker.failure-cascades"));
   expect(laneOf("tracker.reopens")).toBe(laneOf("tracker.shared-is-atomic"));
@@ -42,4 +43,15 @@ test("a profile is split only to put its storage apart, and only if it claims sh
     const own = REQUIREMENTS.filter(({ id }) => id.startsWith(`${profile}.`));
     expect(new Set(own.map(({ id }) => laneOf(id))).size).toBe(1);
   }
+});
+
+test("where profiles must share a lane, the two quickest do, whatever the order of the hello", () => {
+  const claims = claiming({ graph: [], order: [], tracker: SHARED, plan: [] });
+  const profilesIn = (lane) => [...new Set([...lane].map(({ id }) => id.split(".")[0]))];
+  expect(defaultLanes(REQUIREMENTS, claims, 2).map(profilesIn)).toEqual([
+    ["order", "plan"],
+    ["tracker"],
+    ["graph"],
+    ["tracker"],
+  ]);
 });

@@ -5,12 +5,12 @@ import type { Claims } from "../protocol/claims.js";
 /** A lane spends about half of its time waiting for the harness. More would only bring time-outs nearer. */
 const LANES_PER_CORE = 2;
 
-/** Says which requirements one pool of processes works on. All lanes of a run go on at once. */
-export type Lane = (requirement: Requirement) => boolean;
+/** The requirements that one pool of processes works on. All lanes of a run go on at once. */
+export type Lane = ReadonlySet<Requirement>;
 
 /** Lanes that each take whatever comes next. */
-export function openLanes(count: number): Lane[] {
-  return Array.from({ length: count }, () => () => true);
+export function openLanes(requirements: readonly Requirement[], count: number): Lane[] {
+  return Array.from({ length: count }, () => new Set(requirements));
 }
 
 /**
@@ -19,16 +19,26 @@ export function openLanes(count: number): Lane[] {
  * keep all its unstored lists in one place. The last lane is for the requirements on storage, whose cases have
  * folders of their own and spend their time waiting for disks and new processes.
  */
-export function defaultLanes(claims: ReadonlyMap<string, Claims>, cores = availableParallelism()): Lane[] {
-  const profiles = [...claims.keys()];
+export function defaultLanes(
+  requirements: readonly Requirement[],
+  claims: ReadonlyMap<string, Claims>,
+  cores = availableParallelism(),
+): Lane[] {
+  const claimed = requirements.filter((requirement) => claims.has(profileOf(requirement)));
+  const profiles = [...new Set(claimed.map(profileOf))];
   const sharing = profiles.filter((profile) => claims.get(profile)?.has("shared"));
-  if (profiles.length < 2 || sharing.length === 0) return openLanes(1);
+  if (profiles.length < 2 || sharing.length === 0) return openLanes(claimed, 1);
 
   const last = Math.min(profiles.length, cores * LANES_PER_CORE - 1);
   const laneOf = (requirement: Requirement): number => {
     const profile = profileOf(requirement);
     const isStored = requirement.needs?.some((claim) => claim === "durable" || claim === "shared");
-    return isStored && sharing.includes(profile) ? last : profiles.indexOf(profile) % last;
+    if (isStored && sharing.includes(profile)) return last;
+    // The earlier a profile is in the spec, the quicker it is checked, so those are the first to share a lane.
+    return Math.floor((profiles.indexOf(profile) * last) / profiles.length);
   };
-  return Array.from({ length: last + 1 }, (_, lane) => (requirement) => laneOf(requirement) === lane);
+  return Array.from(
+    { length: last + 1 },
+    (_, lane) => new Set(claimed.filter((requirement) => laneOf(requirement) === lane)),
+  );
 }

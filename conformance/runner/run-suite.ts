@@ -77,7 +77,10 @@ async function runWithin(
   const { claims, limits = {} } = introduction;
   const adapter = describe(introduction);
   // The lines of a wiretap do not say whose they are, so it listens to one lane unless more are asked for.
-  const lanes = options.jobs || options.wiretap ? openLanes(options.jobs ?? 1) : defaultLanes(claims);
+  const lanes =
+    options.jobs || options.wiretap
+      ? openLanes(requirements, options.jobs ?? 1)
+      : defaultLanes(requirements, claims);
 
   /** Does the work of one phase on pools of its own, so that no case which was stopped leaves anything behind. */
   async function inPhase(

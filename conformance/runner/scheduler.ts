@@ -61,11 +61,11 @@ export class Scheduler {
     const { end, signal } = this.budget.shrinking;
     return this.#inEachLane(pools, async (lane, pool) => {
       while (!signal.aborted) {
-        const own = [...due].filter(({ finding }) => lane(finding.foundBy));
+        const own = [...due].filter(({ finding }) => lane.has(finding.foundBy));
         const [next] = own;
         if (!next) return;
         due.delete(next);
-        const sharers = this.lanes.filter((other) => other(next.finding.foundBy)).length;
+        const sharers = this.lanes.filter((other) => other.has(next.finding.foundBy)).length;
         await next.check.refine(pool, next.finding, shareOfTimeUntil(end, Math.ceil(own.length / sharers)));
       }
     });
@@ -95,7 +95,7 @@ export class Scheduler {
     let best: (Turn & { examination: Examination; queued: QueuedCase }) | undefined;
     for (const examination of check.examinations.values()) {
       const { requirement, counts, ended } = examination;
-      const queued = !ended && lane(requirement) && !this.#busy.has(examination) && examination.peek();
+      const queued = !ended && lane.has(requirement) && !this.#busy.has(examination) && examination.peek();
       if (!queued) continue;
       const stage = !queued.opening ? STAGES.rest : counts.cases === 0 ? STAGES.firstCases : STAGES.openings;
       const rank = this.#turns.chargedAfter(requirement, queued, ceiling);
@@ -115,7 +115,7 @@ export class Scheduler {
   #refiningJob(check: ProfileCheck, lane: Lane): Job | undefined {
     const [finding, ...others] = check
       .toRefine()
-      .filter((each) => lane(each.foundBy) && !this.#busy.has(each));
+      .filter((each) => lane.has(each.foundBy) && !this.#busy.has(each));
     if (!finding) return undefined;
     const { started, ms, search } = this.budget;
     const halfSpent = performance.now() > started + ms / 2;
