@@ -1,13 +1,19 @@
-import { type Reason, reasonsToRefuse } from "../../src/model/order.js";
+import { duplicateId, type Reason, reasonsToRefuse, stableOrder, unknownId } from "../../src/model/order.js";
 import type { Node } from "../protocol/messages.js";
 
 const known = new WeakMap<readonly Node[], Reason[]>();
 
 /** The model's reasons to refuse a graph. Every judge asks for them, and no case is edited, so they are kept. */
 export function reasonsOf(nodes: readonly Node[]): Reason[] {
-  const reasons = known.get(nodes) ?? reasonsToRefuse(nodes);
+  const reasons = known.get(nodes) ?? workOutReasons(nodes);
   known.set(nodes, reasons);
   return reasons;
+}
+
+/** Where the ids are sound, only a cycle keeps a node out of the order, and that is the quickest way to find one. */
+function workOutReasons(nodes: readonly Node[]): Reason[] {
+  if (duplicateId(nodes) !== undefined || unknownId(nodes) !== undefined) return reasonsToRefuse(nodes);
+  return stableOrder(nodes).length < nodes.length ? ["cycle"] : [];
 }
 
 /** For a graph that is valid by the way it was built, and so large that asking the model would take long. */

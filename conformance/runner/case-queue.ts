@@ -158,8 +158,9 @@ const situationNumbers = new Map<string, number>();
 
 /** Ordering cases compares their situations millions of times, which is much quicker with numbers. */
 function numberOf(situation: string): number {
-  if (!situationNumbers.has(situation)) situationNumbers.set(situation, situationNumbers.size);
-  return situationNumbers.get(situation) as number;
+  const number = situationNumbers.get(situation) ?? situationNumbers.size;
+  if (number === situationNumbers.size) situationNumbers.set(situation, number);
+  return number;
 }
 
 /** Unlike a loop that breaks, this leaves the iterator open. */

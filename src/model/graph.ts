@@ -123,8 +123,10 @@ function afterReply(state: GraphState, id: string, reply: Reply): GraphState {
 
 function changed(state: GraphState, id: string, change: Partial<StepState>): GraphState {
   const position = state.positions.get(id) as number;
-  const step = { ...(state.steps[position] as StepState), ...change };
-  return cascade(state, state.steps.with(position, step), step.dependents);
+  const before = state.steps[position] as StepState;
+  const step = { ...before, ...change };
+  const affected = hasEnded(before) || hasEnded(step) ? step.dependents : [];
+  return cascade(state, state.steps.with(position, step), affected);
 }
 
 /** The state with these new `steps`, of which those at `positions` and below may have to end without a start. */

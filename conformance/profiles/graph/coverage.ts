@@ -35,13 +35,13 @@ export function coverage(data: Script): Coverage {
     event.type === "reply" && instant.has(event.id) ? 0 : COSTS[event.type],
   );
   return {
-    situations: new Set([
+    situations: [
       ...shape,
       ...moments.flatMap(situationsAt),
       ...orderedPairs(moments.flatMap(rulesAt)),
       ...missingPaths(last),
       ...(settle ? ["settle"] : []),
-    ]),
+    ],
     cost: costs.reduce((sum, cost) => sum + cost, settle ? COSTS.settle : 0),
   };
 }

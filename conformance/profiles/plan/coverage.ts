@@ -15,14 +15,14 @@ export function planCoverage({ nodes, pauses, settles }: PlanCase): Coverage {
   const cost = 1 + running.length + (holds ? PAUSE_COST : 0);
   if (nodes.length > LARGEST_DESCRIBED) return { situations: shapeSituations(nodes), cost };
   return {
-    situations: new Set([
+    situations: [
       ...shapeSituations(nodes),
       ...expected.flatMap((outcome, place) => statusSituations(outcome, statuses, expected[place - 1])),
       ...running.flatMap(valueSituations),
       `${roughly(running.filter(({ status }) => status === "error").length)} errors`,
       `${roughly(running.length - new Set(running.map(({ step }) => step.tool)).size)} calls of a tool called before`,
       ...(holds ? [`a reply held back among ${roughly(running.length)} calls`] : []),
-    ]),
+    ],
     cost,
   };
 }
