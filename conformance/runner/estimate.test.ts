@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { promisesLongRun } from "./estimate.js";
+import { promisesLongRun, secondsLeft } from "./estimate.js";
 
 test.each([
   ["a fast adapter that is still cold", 120, 3000, false],
@@ -8,4 +8,21 @@ test.each([
   ["under a minute more, however late", 59, 600_000, false],
 ])("%s", (_, seconds, elapsedMs, isLong) => {
   expect(promisesLongRun(seconds, elapsedMs)).toBe(isLong);
+});
+
+/** It has had 10 messages in a second, and has this many seconds to go at that pace. */
+const examination = (seconds) => ({
+  requirement: { kind: {} },
+  counts: { cost: 10, costedMs: 1000 },
+  queue: { estimatedCost: () => 10 + 10 * seconds },
+});
+const [short, long] = [examination(100), examination(300)];
+const lane = (...examinations) => new Set(examinations.map(({ requirement }) => requirement));
+
+test.each([
+  ["one lane takes all the cases in turn", [lane(short, long)], 400],
+  ["open lanes divide them", [lane(short, long), lane(short, long)], 200],
+  ["of lanes with work of their own, the busiest decides", [lane(short), lane(long)], 300],
+])("%s", (_, lanes, seconds) => {
+  expect(secondsLeft([short, long], lanes)).toBe(seconds);
 });

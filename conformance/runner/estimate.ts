@@ -1,5 +1,6 @@
 import { quantile, sum } from "simple-statistics";
 import type { Examination } from "./examination.js";
+import type { Lane } from "./lanes.js";
 
 const LONG_RUN_SECONDS = 60;
 /** Until then programs are warming up, and an estimate is too high: the earlier, the more so. */
@@ -11,16 +12,19 @@ export function promisesLongRun(seconds: number, elapsedMs: number): boolean {
 }
 
 /**
- * About how long the ordinary cases that are still to run would take one at a time, in seconds. The pace is that
- * of the quicker requirements, since the others have had cold starts, new processes or waits.
+ * About how long the busiest lane will take over its ordinary cases, in seconds. The pace is that of the quicker
+ * requirements, since the others have had cold starts, new processes or waits.
  */
-export function secondsLeft(examinations: readonly Examination[]): number {
+export function secondsLeft(examinations: readonly Examination[], lanes: readonly Lane[]): number {
   const paces = examinations.flatMap(({ counts }) =>
     counts.costedMs > 0 ? counts.costedMs / counts.cost : [],
   );
   if (paces.length === 0) return 0;
-  const costLeft = examinations
-    .filter(({ ended, requirement }) => !ended && !requirement.kind.patience)
-    .map(({ queue, counts }) => Math.max(0, queue.estimatedCost() - counts.cost));
-  return (sum(costLeft) * quantile(paces, 0.25)) / 1000;
+  const open = examinations.filter(({ ended, requirement }) => !ended && !requirement.kind.patience);
+  const costForEachLane = ({ requirement, queue, counts }: Examination): number =>
+    Math.max(0, queue.estimatedCost() - counts.cost) / lanes.filter((lane) => lane.has(requirement)).length;
+  const costs = lanes.map((lane) =>
+    sum(open.filter(({ requirement }) => lane.has(requirement)).map(costForEachLane)),
+  );
+  return (Math.max(...costs) * quantile(paces, 0.25)) / 1000;
 }

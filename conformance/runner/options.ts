@@ -18,7 +18,7 @@ export interface RunOptions extends Filters {
   budget?: number;
   /** How long a silence must last, in ms, to show that no more steps will start: 100 by default. */
   settle?: number;
-  /** How many processes of the adapter run cases at once. By default 1, or with `shared` one each for two profiles. */
+  /** How many processes of the adapter run cases at once. By default 1, or with `shared` one for each profile. */
   jobs?: number;
   /** Ends the run early, with a report of what has been found. */
   signal?: AbortSignal;

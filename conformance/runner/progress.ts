@@ -1,6 +1,7 @@
 import { profileOf, type Requirement } from "../core/requirement.js";
 import { promisesLongRun, secondsLeft } from "./estimate.js";
 import type { Examination } from "./examination.js";
+import type { Lane } from "./lanes.js";
 import type { SuiteOptions } from "./options.js";
 import type { ProfileCheck } from "./profile-check.js";
 import { RowFeed, type RowSource } from "./row-feed.js";
@@ -19,6 +20,7 @@ export class Progress {
   constructor(
     requirements: readonly Requirement[],
     private readonly checks: ReadonlyMap<string, ProfileCheck>,
+    private readonly lanes: readonly Lane[],
     private readonly row: RowSource["row"],
     private readonly options: SuiteOptions,
   ) {
@@ -50,7 +52,7 @@ export class Progress {
 
     const elapsed = performance.now() - this.#started;
     if (elapsed < this.#nextEstimateMs) return;
-    const seconds = secondsLeft(this.#examinations()) / (this.options.jobs ?? 1);
+    const seconds = secondsLeft(this.#examinations(), this.lanes);
     const isLong = promisesLongRun(seconds, elapsed);
     this.#nextEstimateMs = isLong ? Infinity : 2 * elapsed;
     if (isLong) this.options.onLongRun?.(seconds);

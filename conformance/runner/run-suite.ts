@@ -106,7 +106,7 @@ async function runWithin(
       ? skippedRow(requirement, `${profileOf(requirement)} not claimed`)
       : undefined;
   };
-  const progress = new Progress(requirements, checks, row, options);
+  const progress = new Progress(requirements, checks, lanes, row, options);
   const scheduler = new Scheduler(checks, lanes, budget, (examination) => progress.onCase(examination));
 
   await inPhase(
