@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { promisesLongRun, secondsLeft } from "./estimate.js";
+import { awaitLongRun, promisesLongRun, secondsLeft } from "./estimate.js";
 
 test.each([
   ["a fast adapter that is still cold", 120, 3000, false],
@@ -25,4 +25,26 @@ test.each([
   ["of lanes with work of their own, the busiest decides", [lane(short), lane(long)], 300],
 ])("%s", (_, lanes, seconds) => {
   expect(secondsLeft([short, long], lanes)).toBe(seconds);
+});
+
+test.concurrent("a long run is announced with its estimate", async () => {
+  const slow = examination(3600);
+  expect(await awaitLongRun([slow], [lane(slow)], new AbortController().signal)).toBe(3600);
+});
+
+test.concurrent("a run that is stopped while the queues make their cases does not wait for the rest", async () => {
+  const stop = new AbortController();
+  const asked = [];
+  const examinations = ["first", "second"].map((name) => ({
+    ...examination(100_000),
+    queue: {
+      estimatedCost() {
+        asked.push(name);
+        setImmediate(() => stop.abort());
+        return 1;
+      },
+    },
+  }));
+  await expect(awaitLongRun(examinations, [lane(...examinations)], stop.signal)).rejects.toThrow("aborted");
+  expect(asked).toEqual(["first"]);
 });

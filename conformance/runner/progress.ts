@@ -1,5 +1,5 @@
 import { profileOf, type Requirement } from "../core/requirement.js";
-import { promisesLongRun, secondsLeft } from "./estimate.js";
+import { awaitLongRun } from "./estimate.js";
 import type { Examination } from "./examination.js";
 import type { Lane } from "./lanes.js";
 import type { SuiteOptions } from "./options.js";
@@ -7,14 +7,10 @@ import type { ProfileCheck } from "./profile-check.js";
 import { RowFeed, type RowSource } from "./row-feed.js";
 
 const UPDATE_MS = 200;
-/** The first cases are the slowest, while programs warm up, so no estimate is made before this. */
-const FIRST_ESTIMATE_MS = 3000;
 
 /** Tells the caller how a run is going: its cases, its rows as they are decided, and whether it will be long. */
 export class Progress {
   readonly #feed: RowFeed | undefined;
-  readonly #started = performance.now();
-  #nextEstimateMs: number;
   #all: Examination[] | undefined;
 
   constructor(
@@ -25,8 +21,17 @@ export class Progress {
     private readonly options: SuiteOptions,
   ) {
     this.#feed = options.onRows && new RowFeed(requirements, options.onRows);
-    this.#nextEstimateMs =
-      options.onLongRun && !options.budget && !options.replay ? FIRST_ESTIMATE_MS : Infinity;
+  }
+
+  /** Like `during`, and it also says whether the search will be long. */
+  async duringSearch(search: Promise<void>): Promise<void> {
+    const { onLongRun, budget, replay } = this.options;
+    const over = new AbortController();
+    if (onLongRun && !budget && !replay)
+      awaitLongRun(this.#examinations(), this.lanes, over.signal).then(onLongRun, (error: unknown) => {
+        if (!over.signal.aborted) throw error;
+      });
+    await this.during(search).finally(() => over.abort());
   }
 
   async during(work: Promise<void>): Promise<void> {
@@ -49,13 +54,6 @@ export class Progress {
     const isDecided = (requirement: Requirement): boolean =>
       this.checks.get(profileOf(requirement))?.isDecided(requirement) ?? true;
     this.#feed?.update({ isDecided, row: this.row });
-
-    const elapsed = performance.now() - this.#started;
-    if (elapsed < this.#nextEstimateMs) return;
-    const seconds = secondsLeft(this.#examinations(), this.lanes);
-    const isLong = promisesLongRun(seconds, elapsed);
-    this.#nextEstimateMs = isLong ? Infinity : 2 * elapsed;
-    if (isLong) this.options.onLongRun?.(seconds);
   }
 
   #examinations(): Examination[] {

@@ -117,7 +117,7 @@ async function runWithin(
         const claimed = claims.get(profile.name);
         if (claimed) checks.set(profile.name, new ProfileCheck(profile, { claims: claimed, limits }, run));
       }
-      return progress.during(scheduler.search(pools));
+      return progress.duringSearch(scheduler.search(pools));
     },
     introduction.session,
   );
