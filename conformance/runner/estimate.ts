@@ -1,7 +1,7 @@
 import { setImmediate, setTimeout } from "node:timers/promises";
 import { quantile, sum } from "simple-statistics";
 import type { Examination } from "./examination.js";
-import type { Lane } from "./lanes.js";
+import { type Lane, lanesSharing } from "./lanes.js";
 
 const LONG_RUN_SECONDS = 60;
 /** The first cases are the slowest, while programs warm up, so no estimate is made before this. */
@@ -48,7 +48,7 @@ export function secondsLeft(examinations: readonly Examination[], lanes: readonl
   if (paces.length === 0) return 0;
   const open = examinations.filter(hasOrdinaryCasesLeft);
   const costForEachLane = ({ requirement, queue, counts }: Examination): number =>
-    Math.max(0, queue.estimatedCost() - counts.cost) / lanes.filter((lane) => lane.has(requirement)).length;
+    Math.max(0, queue.estimatedCost() - counts.cost) / lanesSharing(lanes, requirement);
   const costs = lanes.map((lane) =>
     sum(open.filter(({ requirement }) => lane.has(requirement)).map(costForEachLane)),
   );

@@ -8,6 +8,11 @@ const LANES_PER_CORE = 2;
 /** The requirements that one pool of processes works on. All lanes of a run go on at once. */
 export type Lane = ReadonlySet<Requirement>;
 
+/** How many of the lanes divide a requirement's work between them. */
+export function lanesSharing(lanes: readonly Lane[], requirement: Requirement): number {
+  return lanes.filter((lane) => lane.has(requirement)).length;
+}
+
 /** Lanes that each take whatever comes next. */
 export function openLanes(requirements: readonly Requirement[], count: number): Lane[] {
   return Array.from({ length: count }, () => new Set(requirements));

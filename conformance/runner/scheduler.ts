@@ -3,7 +3,7 @@ import { type Budget, Stopped } from "./budget.js";
 import type { QueuedCase } from "./case-queue.js";
 import type { Examination } from "./examination.js";
 import type { Finding } from "./finding.js";
-import type { Lane } from "./lanes.js";
+import { type Lane, lanesSharing } from "./lanes.js";
 import type { ProfileCheck } from "./profile-check.js";
 import { Turns } from "./turns.js";
 
@@ -65,7 +65,7 @@ export class Scheduler {
         const [next] = own;
         if (!next) return;
         due.delete(next);
-        const sharers = this.lanes.filter((other) => other.has(next.finding.foundBy)).length;
+        const sharers = lanesSharing(this.lanes, next.finding.foundBy);
         await next.check.refine(pool, next.finding, shareOfTimeUntil(end, Math.ceil(own.length / sharers)));
       }
     });
