@@ -1,7 +1,8 @@
 import { describe, test } from "vitest";
 import { PROFILE_NAMES } from "../../conformance/profiles/registry.js";
 import { alarmsIn, checkLawful } from "../checking/false-alarms.js";
-import { everything } from "../sound/profiles.js";
+import { FAULTS } from "../faulty/index.js";
+import { everything, storedRows } from "../sound/profiles.js";
 import { contrary } from "./contrary.js";
 import { LAWFUL } from "./index.js";
 import { hellosForEveryPair } from "./pairs.js";
@@ -22,5 +23,22 @@ describe.each(PROFILE_NAMES)("a contrary %s passes with every pair of capabiliti
 test("the Python adapter passes", ({ expect }) =>
   expectPass(expect, LAWFUL.python(8), { seed: 8, runs: 10 }));
 
-test("the code that the faults are planted in passes without them", ({ expect }) =>
-  expectPass(expect, everything("sound"), { seed: 1 }));
+// Otherwise a fault would count as caught for a failure that is not its own.
+describe("the code that the faults are planted in passes without them", () => {
+  test("in every profile", ({ expect }) => expectPass(expect, everything("sound"), { seed: 1 }));
+
+  test("over stored rows", ({ expect }) =>
+    expectPass(
+      expect,
+      { name: "rows", version: "0", ...storedRows() },
+      {
+        seed: 1,
+        only: ["tracker.reopens", "tracker.survives-kill"],
+      },
+    ));
+
+  test.concurrent.for(FAULTS.filter(({ claims }) => claims))(
+    "with the claims of $name",
+    (fault, { expect }) => expectPass(expect, fault.unpatched(), { seed: 1, only: [fault.blame] }),
+  );
+});

@@ -1,9 +1,11 @@
 import { expect, test } from "vitest";
+import { helloOf } from "../../conformance/adapters/implementation.js";
 import { REQUIREMENTS } from "../../conformance/profiles/index.js";
+import { PROFILE_NAMES } from "../../conformance/profiles/registry.js";
 import { sharedCases } from "../checking/shared-cases.js";
 import { verdictOn } from "../checking/verdict.js";
 import { choice } from "../conforming/choices.js";
-import { countDistinct, FAULTS, faultsMatching } from "./index.js";
+import { countDistinct, FAULTS, faultsMatching, withEveryProfile } from "./index.js";
 import { labelOf, NEED_A_SIZE, needsSizeKillOrRace } from "./needs.js";
 
 test("each requirement has a fault that breaks it, and each fault breaks a requirement", () => {
@@ -18,6 +20,11 @@ test("a fault that order, plan and graph share counts once", () => {
   const planted = faultsMatching(["/diamond-is-cycle$"]);
   expect(planted.map(({ profile }) => profile)).toEqual(["order", "plan", "graph"]);
   expect(countDistinct(planted)).toBe(1);
+});
+
+test("a fault that is checked among all profiles has an adapter that claims them all", () => {
+  for (const fault of FAULTS)
+    expect(Object.keys(helloOf(withEveryProfile(fault)).profiles), fault.name).toEqual([...PROFILE_NAMES]);
 });
 
 test("every label that is said to need a size belongs to a fault", () => {

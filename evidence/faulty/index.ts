@@ -2,8 +2,21 @@ import type { Implementation } from "../../conformance/adapters/implementation.j
 import { type Fault, faultsOf, type Table } from "../sound/fault.js";
 import type { FullRunner } from "../sound/full-runner.js";
 import type { Planner } from "../sound/planner.js";
-import { everything, graph, journal, order, plan, storedRows, tracker } from "../sound/profiles.js";
-import { BOARD_FAULTS } from "./board/index.js";
+import {
+  board,
+  everything,
+  graph,
+  journal,
+  order,
+  plan,
+  storedBoard,
+  storedRows,
+  tracker,
+} from "../sound/profiles.js";
+import { core, states } from "./board/calls.js";
+import { edges as boardEdges } from "./board/edges.js";
+import { storage } from "./board/storage.js";
+import { views } from "./board/views.js";
 import { failures } from "./graph/failures.js";
 import { late } from "./graph/late.js";
 import { references as graphReferences } from "./graph/references.js";
@@ -38,7 +51,8 @@ export const FAULTS: Fault[] = [
   ...faultsOf("tracker", [shared], journal),
   ...faultsOf("graph", [scheduling, failures, graphReferences, late, stepOptions, runOptions], graph),
   ...faultsOf("graph", ofNodes as Table<FullRunner>[], graph),
-  ...BOARD_FAULTS,
+  ...faultsOf("board", [core, states, boardEdges, views], board),
+  ...faultsOf("board", [storage], storedBoard),
   ...transport(everything),
 ];
 

@@ -90,6 +90,7 @@ export function transport(sound: (name: string) => Implementation): Fault[] {
       hangs,
       serve: serving(wiring),
       implementation: () => sound(name),
+      unpatched: () => sound(name),
     };
   });
 }

@@ -21,6 +21,8 @@ export interface Fault extends Marks {
   /** Makes this process the adapter, for a fault in the transport. */
   serve?(implementation: Implementation): Promise<void>;
   implementation(): Implementation;
+  /** The same code with the same claims, less the fault. */
+  unpatched(): Implementation;
 }
 
 /** Members that replace those of a sound object. */
@@ -33,7 +35,7 @@ export type Entry<Sound> = (Partial<Sound> & Marks & ThisType<Sound>) | (() => E
 export type Table<Sound> = Record<string, Record<string, Entry<Sound>>>;
 
 type Build<Sound> = (
-  plant: (sound: Sound) => Sound,
+  plant: ((sound: Sound) => Sound) | undefined,
   claims: readonly Capability[] | undefined,
 ) => Omit<Implementation, "name" | "version">;
 
@@ -51,8 +53,9 @@ export function faultsOf<Sound extends object>(
       const { shipped, stdio, hangs, claims } = opened(entry);
       const plant = (sound: Sound): Sound => Object.assign(sound, opened(entry));
       const implementation = (): Implementation => ({ name, version: "0", ...build(plant, claims) });
+      const unpatched = (): Implementation => ({ name, version: "0", ...build(undefined, claims) });
       const blame = `${profile}.${requirement}` as const;
-      return { name, profile, blame, shipped, stdio, hangs, claims, implementation };
+      return { name, profile, blame, shipped, stdio, hangs, claims, implementation, unpatched };
     }),
   );
 }

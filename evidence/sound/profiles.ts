@@ -1,7 +1,9 @@
 import type { Implementation } from "../../conformance/adapters/implementation.js";
 import { CAPABILITIES, type Capability } from "../../conformance/profiles/registry.js";
+import { BoardStore } from "./board-store.js";
 import { FullRunner } from "./full-runner.js";
 import { List } from "./list.js";
+import { PlainBoard } from "./plain-board.js";
 import { Planner } from "./planner.js";
 import { Sorter } from "./sorter.js";
 import { Journal, RowStore } from "./store.js";
@@ -15,6 +17,8 @@ type Alter<Sound> = (sound: Sound) => Sound;
 const asIs = <Sound>(sound: Sound): Sound => sound;
 
 const but = (...left: Capability[]): Claims => CAPABILITIES.tracker.filter((claim) => !left.includes(claim));
+
+const BOARD_CLAIMS = CAPABILITIES.board.filter((claim) => claim !== "cancel-blocks");
 
 export function order(alter: Alter<Sorter> = asIs, claims: Claims = CAPABILITIES.order): Profiles {
   const capabilities = claims as Capability<"order">[];
@@ -69,7 +73,21 @@ export function journal(alter: Alter<Journal> = asIs, claims: Claims = but("stri
   return { tracker: { capabilities, create, open: (path) => alter(new Journal(create(), path)).tracker() } };
 }
 
+export function board(alter: Alter<PlainBoard> = asIs, claims: Claims = BOARD_CLAIMS): Profiles {
+  const create = (): PlainBoard => alter(new PlainBoard(claims.includes("cancel-frees")));
+  const capabilities = claims as Capability<"board">[];
+  return { board: { capabilities, create, open: (folder) => new BoardStore(folder, create).asBoard() } };
+}
+
+export function storedBoard(alter: Alter<BoardStore> = asIs, claims: Claims = BOARD_CLAIMS): Profiles {
+  const create = (): PlainBoard => new PlainBoard(claims.includes("cancel-frees"));
+  const capabilities = claims as Capability<"board">[];
+  return {
+    board: { capabilities, create, open: (folder) => alter(new BoardStore(folder, create)).asBoard() },
+  };
+}
+
 /** Every profile, with no fault. */
 export function everything(name: string): Implementation {
-  return { name, version: "0", ...order(), ...plan(), ...journal(), ...graph() };
+  return { name, version: "0", ...order(), ...plan(), ...journal(), ...board(), ...graph() };
 }
