@@ -21,9 +21,14 @@ function contraryWithoutBoard(seed: number): Implementation {
   return Object.assign({}, ...profiles);
 }
 
+/** The command that starts the Python adapter with these capabilities for each profile. */
+export function pythonAdapter(seed: number, profiles: Record<string, Capability[]>): string[] {
+  return ["python3", ADAPTER, `${seed}`, JSON.stringify(profiles)];
+}
+
 function python(seed: number): string[] {
   const claims = WITHOUT_BOARD.map((profile) => [profile, claimsFor(profile, seed + PYTHON_OFFSET)]);
-  return ["python3", ADAPTER, `${seed}`, JSON.stringify(Object.fromEntries(claims))];
+  return pythonAdapter(seed, Object.fromEntries(claims));
 }
 
 function board(seed: number): Implementation {

@@ -39,7 +39,9 @@ export function threadedRunner(seed: number, claims: Claims, limits: Limits = {}
       const earlier = params.resumes === undefined ? FIRST : (latest?.leave() ?? FIRST);
       const file = params.path && join(params.path, "checkpoint");
       const stored = file && existsSync(file) && (JSON.parse(readFileSync(file, "utf8")) as Checkpoint);
-      latest = new ThreadedRun({ seed, claims, limits, params, runStep }, steps, stored || earlier);
+      // The file is for a run that was killed. It ends at the result, and so can lack the last starts.
+      const checkpoint = (latest && earlier.hasResult) || !stored ? earlier : stored;
+      latest = new ThreadedRun({ seed, claims, limits, params, runStep }, steps, checkpoint);
       return latest.result;
     },
     async cancel(run) {
@@ -75,7 +77,8 @@ class ThreadedRun {
   #stillAllowed: Set<Step> | undefined;
   #failed = false;
   #cancelled = false;
-  #final: Checkpoint | undefined;
+  #concluded = false;
+  #left = false;
   #end: (result: RunResult) => void = () => {};
 
   constructor(
@@ -102,13 +105,13 @@ class ThreadedRun {
   }
 
   summary(): LastRun {
-    return { params: this.setting.params, succeeded: !!this.#final && !this.#failed && !this.#cancelled };
+    return { params: this.setting.params, succeeded: this.#concluded && !this.#failed && !this.#cancelled };
   }
 
-  /** Its checkpoint. Threads of this run that are still alive no longer change it. */
+  /** Its checkpoint, taken only now: a start that follows the conclusion can still reach the wire before the result. */
   leave(): Checkpoint {
-    this.#final ??= this.#checkpoint(false);
-    return this.#final;
+    this.#left = true;
+    return this.#checkpoint();
   }
 
   async cancel(): Promise<void> {
@@ -235,7 +238,6 @@ class ThreadedRun {
     const { id, allow_failure } = step.node;
     this.#waiting.delete(step);
     this.#busy++;
-    // The run may conclude while this thread dawdles, and the start still reach the wire before the result.
     for (const { node } of step.needs) this.#kept.add(node.id);
     await this.#dawdle("start", id);
     const attempt = (this.#starts.get(step) ?? 0) + 1;
@@ -280,7 +282,8 @@ class ThreadedRun {
     this.#waiting.add(step);
   }
 
-  #checkpoint(hasResult: boolean): Checkpoint {
+  #checkpoint(): Checkpoint {
+    const hasResult = this.#concluded;
     const keepsAll = hasResult && this.#claims("continue") && !this.#cancelled;
     return {
       outputs: [...this.#outputs],
@@ -290,17 +293,16 @@ class ThreadedRun {
     };
   }
 
-  #save(hasResult = false): void {
+  #save(): void {
     const { path } = this.setting.params;
-    if (!path || this.#final) return;
-    writeFileSync(join(path, "new"), JSON.stringify(this.#checkpoint(hasResult)));
+    if (!path || this.#concluded || this.#left) return;
+    writeFileSync(join(path, "new"), JSON.stringify(this.#checkpoint()));
     renameSync(join(path, "new"), join(path, "checkpoint"));
   }
 
   #conclude(): void {
-    if (this.#final) return;
-    this.#save(true);
-    this.#final = this.#checkpoint(true);
+    if (this.#concluded || this.#left) return;
+    this.#concluded = true;
     const allBegan = this.#steps.every((step) => this.#starts.has(step) || this.#outputs.has(step.node.id));
     const ok = this.#cancelled ? allBegan && this.#pick([true, false], "ok") : !this.#failed;
     const entries = this.setting.params.steps.map(({ id }) => [

@@ -47,21 +47,26 @@ class Run:
         self.failed = self.cancelled = False
         self.lock = threading.Lock()
         self.answer: Message | None = None
-        self.reported: dict[str, Message] = {}
         self.answered = threading.Event()
+        self.save()
 
     def earlier_results(self) -> dict[str, Message]:
-        results = Run.latest.reported if Run.latest else {}
-        if self.file:
-            results = {}
-            if os.path.exists(self.file):
-                with open(self.file, encoding="ascii") as stored:
-                    results = json.load(stored)
+        """What came after the answer was decided counts too, since a start can overtake that answer on the wire."""
+        results: dict[str, Message] = {}
+        if Run.latest:
+            with Run.latest.lock:
+                results = dict(Run.latest.results)
+        elif self.file:
+            with open(self.file, encoding="ascii") as stored:
+                results = json.load(stored)
         return {name: result for name, result in results.items() if result["status"] == "ok"}
 
     def end_step(self, name: str, status: str, output: object = None) -> None:
         self.results[name] = {"status": status, "output": output}
         self.failed |= status == "error" and not self.steps[name].get("allow_failure")
+        self.save()
+
+    def save(self) -> None:
         if self.file and not self.answer:
             with open(f"{self.file}.new", "w", encoding="ascii") as stored:
                 json.dump(self.results, stored)
@@ -99,8 +104,7 @@ class Run:
         if not (self.cancelled or (self.failed and "fail-fast" in self.claims)):
             self.waiting = [name for name in self.waiting if not self.consider(name)]
         if not self.answer and (self.busy == 0 or (self.failed and "continue" not in self.claims)):
-            self.reported = dict(self.results)
-            self.answer = {"ok": not (self.failed or self.cancelled), "results": self.reported}
+            self.answer = {"ok": not (self.failed or self.cancelled), "results": dict(self.results)}
             self.answered.set()
 
     def work(self, name: str, inputs: Message) -> None:
