@@ -36,12 +36,10 @@ export function threadedRunner(seed: number, claims: Claims, limits: Limits = {}
       inspectRun(params, claims, limits, latest?.summary());
       const steps = Object.assign(new Sorter(), sorter(seed, false)).arrange(params.steps);
       if (!Array.isArray(steps)) return steps;
-      const earlier = params.resumes === undefined ? FIRST : (latest?.leave() ?? FIRST);
-      const file = params.path && join(params.path, "checkpoint");
-      const stored = file && existsSync(file) && (JSON.parse(readFileSync(file, "utf8")) as Checkpoint);
+      const left = params.resumes === undefined ? undefined : latest?.leave();
       // The file is for a run that was killed. It ends at the result, and so can lack the last starts.
-      const checkpoint = (latest && earlier.hasResult) || !stored ? earlier : stored;
-      latest = new ThreadedRun({ seed, claims, limits, params, runStep }, steps, checkpoint);
+      const earlier = left?.hasResult ? left : (storedCheckpoint(params) ?? left ?? FIRST);
+      latest = new ThreadedRun({ seed, claims, limits, params, runStep }, steps, earlier);
       return latest.result;
     },
     async cancel(run) {
@@ -49,6 +47,11 @@ export function threadedRunner(seed: number, claims: Claims, limits: Limits = {}
       await latest?.cancel();
     },
   };
+}
+
+function storedCheckpoint({ path }: GraphRun): Checkpoint | undefined {
+  const file = path && join(path, "checkpoint");
+  return file && existsSync(file) ? (JSON.parse(readFileSync(file, "utf8")) as Checkpoint) : undefined;
 }
 
 interface Setting {
