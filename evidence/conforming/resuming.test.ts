@@ -1,20 +1,18 @@
 import { describe, test } from "vitest";
 import { testCase } from "../../conformance/core/case-kind.js";
 import { scheduledRun } from "../../conformance/profiles/graph/scheduled-run.js";
-import { atPace, FAILED } from "../../conformance/profiles/graph/script.js";
-import { BESIDE_A_CHAIN, scriptOn } from "../../conformance/profiles/graph/written-scripts.js";
+import { atPace } from "../../conformance/profiles/graph/script.js";
+import { BESIDE_A_CHAIN, failsFirst, scriptOn } from "../../conformance/profiles/graph/written-scripts.js";
 import { alarmsIn, checkLawful } from "../checking/false-alarms.js";
 import { contrary } from "./contrary.js";
 import { pythonAdapter } from "./index.js";
-
-const failure = { reply: FAILED, turn: -1 };
 
 /** The error that decides the result comes together with an output that sets off another start. */
 const races = ["together", "instant"].map((pace) => ({
   requirement: "graph.resume",
   testCase: testCase(
     scheduledRun,
-    atPace(scriptOn(BESIDE_A_CHAIN, { a: { before: [failure, failure] } }, { runs: [{}, {}, {}] }), pace),
+    atPace(scriptOn(BESIDE_A_CHAIN, { a: failsFirst(2) }, { runs: [{}, {}, {}] }), pace),
   ),
   again: "",
   attempts: 20,

@@ -10,12 +10,21 @@ import { mixing, scripts, someReferences, sometimesSettled, upTo } from "./gener
 import { renameScript } from "./inputs.js";
 import { predict } from "./prediction.js";
 import { scheduledRun } from "./scheduled-run.js";
-import { atPace, FAILED, type Script, type ScriptedStep, withSteps } from "./script.js";
+import { atPace, type Script, withSteps } from "./script.js";
 import { isSendableScript } from "./sendable.js";
 import { atEachStep, smallVariants, withOneMoreThing } from "./small-scripts.js";
 import type { GraphTrace } from "./trace.js";
 import { failures, limit, sometimes } from "./variations.js";
-import { apart, BESIDE_A_CHAIN, fails, holding, lingering, missesPath, scriptOn } from "./written-scripts.js";
+import {
+  apart,
+  BESIDE_A_CHAIN,
+  fails,
+  failsFirst,
+  holding,
+  lingering,
+  missesPath,
+  scriptOn,
+} from "./written-scripts.js";
 
 interface FeatureRequirement {
   sentence: string;
@@ -88,9 +97,6 @@ const anyStep = (test: (step: StepState) => unknown) => (trace: GraphTrace) =>
 const happened = (event: string) => (trace: GraphTrace) =>
   trace.timeline.some((seen) => seen.event === event);
 
-const failsFirst = (times: number, turn = -1): Partial<ScriptedStep> => ({
-  before: range(times).map(() => ({ reply: FAILED, turn })),
-});
 const recovers = { attempts: 2, ...failsFirst(1) };
 const mayFail = { allow_failure: true, ...fails };
 const skips = { reply: { skipped: true } } as const;

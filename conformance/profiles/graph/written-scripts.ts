@@ -10,6 +10,9 @@ export function apart(steps: number): Shape {
 }
 
 export const fails = { reply: FAILED };
+export const failsFirst = (times: number, turn = -1): Partial<ScriptedStep> => ({
+  before: range(times).map(() => ({ reply: FAILED, turn })),
+});
 export const missesPath = { input_map: { x: "$input.nope" } };
 
 /** A script on the steps `a`, `b`, `c` and so on, with changes to some of them and to the whole. */
