@@ -37,8 +37,11 @@ describe("the code that the faults are planted in passes without them", () => {
       },
     ));
 
-  test.concurrent.for(FAULTS.filter(({ claims }) => claims))(
-    "with the claims of $name",
-    (fault, { expect }) => expectPass(expect, fault.unpatched(), { seed: 1, only: [fault.blame] }),
+  // Faults that share a requirement and claims are the same check once their patches are gone.
+  const narrowed = new Map(
+    FAULTS.filter(({ claims }) => claims).map((fault) => [`${fault.blame} ${fault.claims}`, fault]),
+  );
+  test.concurrent.for([...narrowed.values()])("$blame with the claims $claims", (fault, { expect }) =>
+    expectPass(expect, fault.unpatched(), { seed: 1, only: [fault.blame] }),
   );
 });
