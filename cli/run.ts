@@ -6,7 +6,7 @@ import { loadTools, loadWorker } from "./tools-module.js";
 export function registerRun(program: Command): void {
   program
     .command("run")
-    .description("run a plan or a planner's tasks with the reference implementation")
+    .description("run a plan or a planner's tasks with the engine")
     .argument("<file>", 'a plan, or {"tasks": [...]}; - for stdin')
     .option("--tools <module>", "a JavaScript file that exports a plan's tools, or a worker for tasks")
     .addHelpText(
@@ -82,7 +82,8 @@ async function runPlannerTasks(tasks: RunTask[], module: string | undefined): Pr
   const finished: [string, string][] = [];
   const { ok } = await runTasks({ tasks }, await loadWorker(module), {
     onFinish(id, result) {
-      const shown = result.status === "error" ? { ...result, error: describeThrown(result.error) } : result;
+      const { stamp: _, ...shown } =
+        result.status === "error" ? { ...result, error: describeThrown(result.error) } : result;
       if (result.status === "error") reportFailure("task", id, describeThrown(result.error));
       try {
         finished.push([id, stringify(shown) as string]);

@@ -1,6 +1,7 @@
 import { setImmediate as idle } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { Agent, DuplicateIdError, SKIP } from "../../index.js";
+import { ok, stamp } from "./fixtures/steps.js";
 
 const shouting = () =>
   new Agent()
@@ -11,9 +12,9 @@ test("two runs of one agent at once do not touch each other", async () => {
   const agent = shouting();
   const runs = await Promise.all([agent.run({ query: " a" }), agent.run(), agent.run({ query: "b " })]);
   expect(runs.map(({ results }) => results.shout)).toEqual([
-    { status: "ok", output: "a!" },
+    ok("a!"),
     { status: "skipped", causes: ["trim"] },
-    { status: "ok", output: "b!" },
+    ok("b!"),
   ]);
 });
 
@@ -70,10 +71,10 @@ test("a step takes the failure options, and a run takes targets and earlier resu
   expect(await agent.run({}, { targets: ["cleanup"], resume })).toEqual({
     ok: true,
     results: {
-      ...resume,
-      flaky: { status: "error", error: 2, allowed: true },
+      kept: ok(1),
+      flaky: { status: "error", error: 2, allowed: true, stamp },
       optional: { status: "skipped", causes: ["optional"] },
-      cleanup: { status: "ok", output: "clean" },
+      cleanup: ok("clean"),
     },
   });
 });

@@ -1,7 +1,7 @@
 import { copy } from "../copy/copy.js";
 import { DuplicateIdError } from "../order/refusals.js";
 import { alternatives, quote } from "../order/wording.js";
-import { checkOptionNames, FAILURE_OPTIONS, type RunOptions } from "./options.js";
+import { checkOptionNames, type RunOptions, STEP_OPTIONS } from "./options.js";
 import type { Inputs } from "./references.js";
 import type { GraphResult } from "./results.js";
 import { type GraphStep, runGraph } from "./run-graph.js";
@@ -9,7 +9,7 @@ import { type GraphStep, runGraph } from "./run-graph.js";
 type StepFunction = GraphStep["run"];
 type TaskFunction = { run(args: Inputs): AsyncIterable<unknown> }["run"];
 
-interface StepOptions extends Omit<GraphStep, "id" | "run"> {
+interface NamedStep extends Omit<GraphStep, "id" | "run"> {
   name: string;
 }
 
@@ -19,9 +19,9 @@ export class Agent {
   readonly #tasks = new Map<string, TaskFunction>();
 
   /** Steps may be registered in any order. One without an `inputMap` is given the run's input. */
-  step({ name, ...options }: StepOptions, run: StepFunction): this {
+  step({ name, ...options }: NamedStep, run: StepFunction): this {
     checkNew("step", name, run, this.#steps);
-    checkOptionNames(options, ["name", "dependsOn", "inputMap", ...FAILURE_OPTIONS]);
+    checkOptionNames(options, ["name", "dependsOn", "inputMap", ...STEP_OPTIONS]);
     this.#steps.set(name, { id: name, ...copy(options), run });
     return this;
   }

@@ -1,5 +1,8 @@
 import type { Edges, Vertex } from "../order/edges.js";
 
+/** Whether what became of the dependency counts against the step. */
+type Blocks = (dependency: Vertex, step: Vertex) => boolean;
+
 const NONE: readonly Vertex[] = [];
 
 /**
@@ -11,13 +14,15 @@ const NONE: readonly Vertex[] = [];
  */
 export class Causes {
   readonly #dependencies: Edges;
+  readonly #blocks: Blocks;
   /** In input order. Undefined for the steps in `#unlisted`. */
   readonly #lists: (readonly Vertex[] | undefined)[];
   /** Dependencies come before their dependents. */
   #unlisted: Vertex[] = [];
   #longestShortList = 32;
 
-  constructor(dependencies: Edges, steps: number) {
+  constructor(dependencies: Edges, steps: number, blocks: Blocks) {
+    this.#blocks = blocks;
     this.#dependencies = dependencies;
     this.#lists = new Array(steps).fill(NONE);
   }
@@ -43,6 +48,7 @@ export class Causes {
     const lists: (readonly Vertex[])[] = [];
     let allShort = true;
     this.#dependencies.each(step, (dependency) => {
+      if (!this.#blocks(dependency, step)) return;
       const list = this.#lists[dependency];
       if (!list || list.length > this.#longestShortList) allShort = false;
       else if (list !== NONE && list !== lists.at(-1)) lists.push(list);
@@ -57,6 +63,7 @@ export class Causes {
     const reached = new Set([step]);
     for (const unlisted of reached) {
       for (const dependency of this.#dependencies.of(unlisted)) {
+        if (!this.#blocks(dependency, unlisted)) continue;
         const list = this.#lists[dependency];
         if (list) lists.add(list);
         else reached.add(dependency);

@@ -14,25 +14,32 @@ export interface RunOptions {
   signal?: AbortSignal;
   /** Runs only these steps and their direct and indirect dependencies. */
   targets?: readonly string[];
-  /** The `results` of an earlier run, whole or in part. A step that succeeded there does not run again. */
+  /** The `results` of an earlier run, whole or in part. A success is kept if what it was made from is unchanged. */
   resume?: Readonly<Record<string, StepResult>>;
-  /** Called just before each attempt at a step. */
-  onStart?(id: string): void;
-  /** Called once for every step of the run, also one that never started, and before its dependents start. */
-  onFinish?(id: string, result: StepResult): void;
+  /** These steps and their direct and indirect dependents keep nothing from `resume`. */
+  changed?: readonly string[];
+  /** Called just before each attempt at a step. If it throws or rejects, so does the run. */
+  onStart?(id: string): unknown;
+  /**
+   * Called with the result of every step of the run, also one that never started. The step's dependents wait
+   * for it, and if it throws or rejects, so does the run. A step in `changed` is first reported as skipped.
+   */
+  onFinish?(id: string, result: StepResult): unknown;
 }
 
-/** How one step treats failure. */
-export interface FailureOptions {
+/** How one step treats failures and skips. */
+export interface StepOptions {
   /** The most times that the step is started. 1 by default. */
   attempts?: number;
   /** If the step fails, its dependents run all the same, and the run can still be `ok`. */
   allowFailure?: boolean;
   /** The step runs once its dependencies have ended, even if they failed or were skipped. */
   always?: boolean;
+  /** The step runs although `SKIP` took some of its dependencies, if another gave an output and none failed. */
+  join?: boolean;
 }
 
-export const FAILURE_OPTIONS = ["attempts", "allowFailure", "always"] as const;
+export const STEP_OPTIONS = ["attempts", "allowFailure", "always", "join"] as const;
 
 export const RUN_OPTIONS = [
   "input",
@@ -42,6 +49,7 @@ export const RUN_OPTIONS = [
   "signal",
   "targets",
   "resume",
+  "changed",
   "onStart",
   "onFinish",
 ] as const;
@@ -55,7 +63,8 @@ export function checkOptionNames(options: object, known: readonly string[]): voi
 }
 
 export function checkRunOptions(options: RunOptions): void {
-  const { schedule = "eager", onFailure = "continue", concurrency = 1, signal, targets, resume } = options;
+  const { schedule = "eager", onFailure = "continue", concurrency = 1, signal } = options;
+  const { targets, resume, changed = [] } = options;
   if (schedule !== "eager" && schedule !== "levels") {
     throw new RangeError(`schedule must be "eager" or "levels", not ${inspect(schedule)}`);
   }
@@ -72,9 +81,10 @@ export function checkRunOptions(options: RunOptions): void {
     if (options[name] == null || typeof options[name] === "function") continue;
     throw new TypeError(`${name} must be a function, not ${inspect(options[name])}`);
   }
-  if (targets !== undefined && !isListOfIds(targets)) {
+  if (targets !== undefined && !(isListOfIds(targets) && targets.length > 0)) {
     throw new TypeError(`targets must be an array of one or more ids, not ${inspect(targets)}`);
   }
+  if (!isListOfIds(changed)) throw new TypeError(`changed must be an array of ids, not ${inspect(changed)}`);
   if (resume !== undefined) checkResume(resume);
 }
 
@@ -82,26 +92,22 @@ function checkResume(resume: unknown): void {
   const expected = "resume must be the `results` of an earlier run";
   if (!isPlainObject(resume)) throw new TypeError(`${expected}, which is an object of results by id`);
   for (const [id, result] of Object.entries(resume)) {
-    if (isPlainObject(result) && STATUSES.includes(result.status)) continue;
+    if (isPlainObject(result) && STATUSES.includes(result.status) && typeof (result.stamp ?? "") === "string")
+      continue;
     throw new TypeError(`${expected}, but its entry ${quote(id)} is not a step's result`);
   }
 }
 
-export function checkFailureOptions(
-  id: string,
-  { attempts = 1, allowFailure = false, always = false }: FailureOptions,
-  { onFailure }: RunOptions,
-): void {
+export function checkStepOptions(id: string, options: StepOptions, { onFailure }: RunOptions): void {
+  const { attempts = 1, always } = options;
   if (!isCount(attempts)) {
     throw new RangeError(
       `attempts of ${quote(id)} must be a whole number of 1 or more, not ${inspect(attempts)}`,
     );
   }
-  if (typeof allowFailure !== "boolean") {
-    throw new TypeError(`allowFailure of ${quote(id)} must be true or false, not ${inspect(allowFailure)}`);
-  }
-  if (typeof always !== "boolean") {
-    throw new TypeError(`always of ${quote(id)} must be true or false, not ${inspect(always)}`);
+  for (const name of ["allowFailure", "always", "join"] as const) {
+    if (options[name] === undefined || typeof options[name] === "boolean") continue;
+    throw new TypeError(`${name} of ${quote(id)} must be true or false, not ${inspect(options[name])}`);
   }
   if (always && onFailure === "stop") {
     throw new RangeError(
@@ -115,5 +121,5 @@ function isCount(value: number): boolean {
 }
 
 function isListOfIds(value: unknown): boolean {
-  return Array.isArray(value) && value.length > 0 && value.every((id) => typeof id === "string");
+  return Array.isArray(value) && value.every((id) => typeof id === "string");
 }

@@ -1,13 +1,7 @@
 import { copy } from "../copy/copy.js";
 import { Dag, type Format } from "../order/dag.js";
 import type { Vertex } from "../order/edges.js";
-import {
-  checkOptionNames,
-  FAILURE_OPTIONS,
-  type FailureOptions,
-  RUN_OPTIONS,
-  type RunOptions,
-} from "./options.js";
+import { checkOptionNames, RUN_OPTIONS, type RunOptions, STEP_OPTIONS, type StepOptions } from "./options.js";
 import type { Outcomes } from "./outcomes.js";
 import type { GraphResult } from "./results.js";
 import { Scheduler, type StepContext } from "./scheduler.js";
@@ -26,11 +20,11 @@ export type Worker<T = PlannerTask> = (
 ) => unknown;
 
 /**
- * Each failure option is a value for all tasks, or a function of the task. They are not read from the task,
+ * Each option of a step is a value for all tasks, or a function of the task. They are not read from the task,
  * whose other fields are the planner's own.
  */
 export type TaskOptions<T = PlannerTask> = RunOptions & {
-  [Name in keyof FailureOptions]: FailureOptions[Name] | ((task: T) => FailureOptions[Name]);
+  [Name in keyof StepOptions]: StepOptions[Name] | ((task: T) => StepOptions[Name]);
 };
 
 const TASKS: Format = { part: "task", whole: "list", id: "task_id", dependencies: "depends_on" };
@@ -44,12 +38,13 @@ export async function runTasks<T extends PlannerTask>(
   if (typeof worker !== "function") throw new TypeError("the worker must be a function");
   if (!Array.isArray(tasks)) throw new TypeError("expected the planner's object, { tasks: [...] }");
   const dag = new Dag<T>(tasks, TASKS);
-  checkOptionNames(options, [...RUN_OPTIONS, ...FAILURE_OPTIONS]);
-  const failureOptions = tasks.map((task) => failureOptionsOf(task, options));
+  checkOptionNames(options, [...RUN_OPTIONS, ...STEP_OPTIONS]);
+  const stepOptions = tasks.map((task) => stepOptionsOf(task, options));
   return new Scheduler<Record<string, unknown>>(
     dag,
     {
-      failureOptions: (task) => failureOptions[task] as FailureOptions,
+      stepOptions: (task) => stepOptions[task] as StepOptions,
+      ownInputs: (task) => dag.node(task),
       inputs: (task, outcomes) => outputsFor(task, dag, outcomes),
       run: (task, outputs, context) => worker(copy(dag.node(task)), outputs, context),
     },
@@ -57,11 +52,12 @@ export async function runTasks<T extends PlannerTask>(
   ).run();
 }
 
-function failureOptionsOf<T>(task: T, { attempts, allowFailure, always }: TaskOptions<T>): FailureOptions {
+function stepOptionsOf<T>(task: T, { attempts, allowFailure, always, join }: TaskOptions<T>): StepOptions {
   return {
     attempts: typeof attempts === "function" ? attempts(task) : attempts,
     allowFailure: typeof allowFailure === "function" ? allowFailure(task) : allowFailure,
     always: typeof always === "function" ? always(task) : always,
+    join: typeof join === "function" ? join(task) : join,
   };
 }
 

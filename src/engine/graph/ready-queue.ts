@@ -6,7 +6,6 @@ export class ReadyQueue {
   readonly #dependents: Edges;
   /** How many dependencies have yet to end. A step outside the run starts at 0, so never counts down to it. */
   readonly #pending: Int32Array;
-  readonly #unsatisfied: Uint8Array;
   readonly #queue: Vertex[] = [];
   #taken = 0;
   #endOfLevel = 0;
@@ -14,7 +13,6 @@ export class ReadyQueue {
   constructor(dag: Dag, steps: readonly Vertex[]) {
     this.#dependents = dag.dependents;
     this.#pending = new Int32Array(dag.ids.length);
-    this.#unsatisfied = new Uint8Array(dag.ids.length);
     for (const step of steps) {
       this.#pending[step] = dag.dependencies.count(step);
       if (this.#pending[step] === 0) this.#queue.push(step);
@@ -32,15 +30,9 @@ export class ReadyQueue {
   }
 
   /** Tells the dependents of a step that it has ended. */
-  release(step: Vertex, satisfied: boolean): void {
+  release(step: Vertex): void {
     this.#dependents.each(step, (dependent) => {
-      if (!satisfied) this.#unsatisfied[dependent] = 1;
       if (--(this.#pending[dependent] as number) === 0) this.#queue.push(dependent);
     });
-  }
-
-  /** Whether each dependency of a ready step gave an output or was allowed to fail. */
-  isSatisfied(step: Vertex): boolean {
-    return this.#unsatisfied[step] === 0;
   }
 }

@@ -108,6 +108,14 @@ export function resolveInputs(
   return copy(inputs);
 }
 
+/** What a step's inputs are made from, apart from other steps: its `inputMap`, and what it reads of the input. */
+export function ownInputs(inputMap: Inputs, references: readonly Reference[], input: StepResult): unknown {
+  const read = references.flatMap((each) =>
+    each.source === "input" ? [[each.key, follow("", each, input)]] : [],
+  );
+  return [inputMap, Object.fromEntries(read)];
+}
+
 function follow(id: string, { text, path }: Reference, source: StepResult): unknown {
   // Behind `allowFailure` or `always`, a step runs although its source gave no output.
   if (source.status !== "ok") return undefined;

@@ -5,18 +5,25 @@ export const SKIP: unique symbol = Symbol.for("dagcheck.skip");
 
 /** `output` may be read without first testing `status`. */
 export type StepResult =
-  | { status: "ok"; output: unknown }
+  | {
+      status: "ok";
+      output: unknown;
+      /** Tells a later run what this result was made from. Save it with the rest. */
+      stamp?: string;
+    }
   | {
       status: "error";
       error: unknown;
       /** Present if `allowFailure` covered it. */
       allowed?: true;
+      stamp?: string;
       output?: undefined;
     }
   | {
       status: "skipped";
       /** The steps that kept it from running, because they failed or returned `SKIP`, in input order. */
       readonly causes: readonly string[];
+      stamp?: undefined;
       output?: undefined;
     };
 
@@ -32,8 +39,10 @@ export function satisfies(result: StepResult): boolean {
 }
 
 /** A failed step's result. It holds what was thrown, and `JSON.stringify` writes that out in full. */
-export function failure(error: unknown, allowed = false): StepResult {
-  const result: StepResult = allowed ? { status: "error", error, allowed } : { status: "error", error };
+export function failure(error: unknown, allowance?: { stamp: string }): StepResult {
+  const result: StepResult = allowance
+    ? { status: "error", error, allowed: true, ...allowance }
+    : { status: "error", error };
   return Object.defineProperty(result, "toJSON", { value: failureAsJson });
 }
 

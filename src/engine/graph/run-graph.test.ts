@@ -1,6 +1,6 @@
 import { describe, expect, test, vi } from "vitest";
 import { runGraph } from "../../index.js";
-import { fail, held, pass, skipped, step } from "./fixtures/steps.js";
+import { fail, held, ok, pass, skipped, step } from "./fixtures/steps.js";
 
 describe("scheduling", () => {
   test("a step starts as soon as its own dependencies are done", async () => {
@@ -138,13 +138,27 @@ describe("an abort", () => {
     expect(await run.result).toEqual({
       ok: false,
       results: {
-        a: { status: "ok", output: "a" },
+        a: ok("a"),
         b: { status: "error", error: "enough" },
         c: skipped("b"),
         d: { status: "error", error: "enough" },
         e: skipped(),
       },
     });
+  });
+
+  const busy = () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10);
+  const hundred = Array.from({ length: 100 }, (_, n) => n);
+
+  test.each([
+    ["in a chain", hundred.map((n) => (n === 0 ? step("0", busy) : step(`${n}`, busy, `${n - 1}`)))],
+    ["side by side", hundred.map((n) => step(`${n}`, busy))],
+    ["that are tried again", [{ id: "a", attempts: 100, run: () => fail(busy()) }]],
+  ])("by a timer stops synchronous steps %s", async (_, steps) => {
+    const onStart = vi.fn();
+    const { ok } = await runGraph(steps, { signal: AbortSignal.timeout(15), onStart });
+    expect(ok).toBe(false);
+    expect(onStart.mock.calls.length).toBeLessThan(5);
   });
 
   test("beforehand starts nothing", async () => {
@@ -176,6 +190,10 @@ test.each([
   [[], { targets: [] }, "targets must be an array of one or more ids, not []"],
   [[], { targets: "a" }, "targets must be an array"],
   [[step("build", pass)], { targets: ["biuld"] }, 'unknown target "biuld"; did you mean "build"?'],
+  [[], { changed: "a" }, "changed must be an array of ids"],
+  [[step("build", pass)], { changed: ["biuld"] }, 'unknown changed step "biuld"; did you mean "build"?'],
+  [[{ id: "b", run: pass, join: "any" }], {}, 'join of "b" must be true or false'],
+  [[], { resume: { a: { status: "ok", stamp: 1 } } }, "is not a step's result"],
   [[], { resume: "{}" }, "resume must be the `results` of an earlier run"],
   [[], { resume: { ok: false, results: {} } }, 'its entry "ok" is not a step\'s result'],
   [[{ id: "b", run: pass, attempts: 0 }], {}, 'attempts of "b" must be a whole number of 1 or more, not 0'],

@@ -1,11 +1,11 @@
 import { Dag, type Format } from "../order/dag.js";
 import { quote } from "../order/wording.js";
-import { checkOptionNames, type FailureOptions, RUN_OPTIONS, type RunOptions } from "./options.js";
-import { findReferences, type Inputs, resolveInputs } from "./references.js";
+import { checkOptionNames, RUN_OPTIONS, type RunOptions, type StepOptions } from "./options.js";
+import { findReferences, type Inputs, ownInputs, resolveInputs } from "./references.js";
 import type { GraphResult, StepResult } from "./results.js";
 import { Scheduler, type StepContext } from "./scheduler.js";
 
-export interface GraphStep extends FailureOptions {
+export interface GraphStep extends StepOptions {
   id: string;
   dependsOn?: readonly string[];
   /** The step's inputs. `$input.query`, `$step.key` and `$step` are references; `$$` is a literal dollar. */
@@ -35,7 +35,11 @@ export async function runGraph(
   return new Scheduler<Inputs>(
     dag,
     {
-      failureOptions: (step) => dag.node(step),
+      stepOptions: (step) => dag.node(step),
+      ownInputs(step) {
+        const own = references.get(step);
+        return own && ownInputs(dag.node(step).inputMap as Inputs, own, input);
+      },
       inputs(step, outcomes) {
         const own = references.get(step);
         if (!own) return {};

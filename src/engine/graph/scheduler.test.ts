@@ -1,6 +1,6 @@
 import { describe, expect, test, vi } from "vitest";
 import { runGraph } from "../../index.js";
-import { fail, held, pass, skipped, step } from "./fixtures/steps.js";
+import { fail, held, ok, pass, skipped, stamp, step } from "./fixtures/steps.js";
 
 describe("attempts", () => {
   test("each get a fresh copy of the inputs, and only the last one is reported", async () => {
@@ -15,7 +15,7 @@ describe("attempts", () => {
       onStart: () => events.push("start"),
       onFinish: (_, { status }) => events.push(status),
     });
-    expect(result).toEqual({ ok: true, results: { a: { status: "ok", output: [3] } } });
+    expect(result).toEqual({ ok: true, results: { a: ok([3]) } });
     expect(events).toEqual(["start", "start", "start", "ok"]);
   });
 
@@ -61,7 +61,7 @@ describe("an allowed failure", () => {
       { id: "b", dependsOn: ["a"], inputMap: { x: "$a.x" }, run: (inputs) => inputs },
     ]);
     expect(ok).toBe(true);
-    expect(results.a).toEqual({ status: "error", error: new Error("no"), allowed: true });
+    expect(results.a).toEqual({ status: "error", error: new Error("no"), allowed: true, stamp });
     expect(results.b.output).toStrictEqual({ x: undefined });
   });
 
@@ -111,7 +111,50 @@ test("a step that returns SKIP is not tried again, and skips its dependents with
   expect(run.started()).toBe("ax");
   expect(await run.result).toEqual({
     ok: true,
-    results: { a: skipped("a"), b: skipped("a"), c: skipped("a"), x: { status: "ok", output: "x" } },
+    results: { a: skipped("a"), b: skipped("a"), c: skipped("a"), x: ok("x") },
+  });
+});
+
+describe("a join", () => {
+  const branches = { a: "", b: "", c: "a", j: { on: "cb", join: true }, k: "j" };
+
+  test("runs once each branch has given an output or been passed over", async () => {
+    const run = held(branches);
+    await run.skip("a");
+    expect(run.started()).toBe("ab");
+    for (const id of "bjk") await run.release(id);
+    expect(await run.result).toMatchObject({ ok: true, results: { c: skipped("a"), k: ok("k") } });
+  });
+
+  test("is passed over if every branch is, and a join below it can still run", async () => {
+    const run = held({ ...branches, x: "", y: { on: "kx", join: true } });
+    for (const id of "ab") await run.skip(id);
+    for (const id of "xy") await run.release(id);
+    expect(await run.result).toMatchObject({ ok: true, results: { j: skipped("a", "b"), y: ok("y") } });
+  });
+
+  test("is skipped below a failure, which alone is the cause", async () => {
+    const run = held({ ...branches, x: "", y: { on: "kx", join: true } });
+    await run.fail("a");
+    await run.skip("b");
+    await run.release("x");
+    expect((await run.result).results).toMatchObject({ j: skipped("a"), y: skipped("a") });
+  });
+
+  test("takes an allowed failure for an output", async () => {
+    const run = held({ ...branches, b: { allowFailure: true } });
+    await run.skip("a");
+    await run.fail("b");
+    expect(run.started()).toBe("abj");
+  });
+
+  test("holds back an always step until it has ended", async () => {
+    const run = held({ ...branches, k: { on: "j", always: true } });
+    await run.skip("a");
+    await run.release("b");
+    expect(run.started()).toBe("abj");
+    await run.fail("j");
+    expect(run.started()).toBe("abjk");
   });
 });
 

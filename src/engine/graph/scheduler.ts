@@ -1,10 +1,16 @@
+import { setImmediate } from "node:timers/promises";
 import type { Dag } from "../order/dag.js";
 import type { Vertex } from "../order/edges.js";
-import { checkFailureOptions, checkRunOptions, type FailureOptions, type RunOptions } from "./options.js";
+import { Callbacks } from "./callbacks.js";
+import { checkRunOptions, checkStepOptions, type RunOptions, type StepOptions } from "./options.js";
 import { Outcomes } from "./outcomes.js";
 import { ReadyQueue } from "./ready-queue.js";
-import { failure, type GraphResult, SKIP, type StepResult, satisfies } from "./results.js";
-import { keptResults, stepsOfRun } from "./selection.js";
+import { failure, type GraphResult, SKIP, type StepResult } from "./results.js";
+import { changedSteps, earlierResult, keptResult, stepsOfRun } from "./selection.js";
+import { Stamps } from "./stamps.js";
+
+/** How long a run with a signal may keep the event loop from whatever would abort it. */
+const LONGEST_TURN_MS = 5;
 
 export interface StepContext {
   id: string;
@@ -16,7 +22,9 @@ export interface StepContext {
 
 /** How the steps of one kind of graph are run. */
 interface Work<Inputs> {
-  failureOptions(step: Vertex): FailureOptions;
+  stepOptions(step: Vertex): StepOptions;
+  /** What the step is given that no other step made. A result is kept only while this stays the same. */
+  ownInputs(step: Vertex): unknown;
   /** A fresh copy for each attempt. If this throws, the step fails without starting. */
   inputs(step: Vertex, outcomes: Outcomes): Inputs;
   run(step: Vertex, inputs: Inputs, context: StepContext): unknown;
@@ -29,7 +37,7 @@ interface Reply {
   value: unknown;
 }
 
-/** One run of a graph. Steps only ever add to `#replies`. All else happens in `run`, so nothing is re-entered. */
+/** One run of a graph. Steps only add to `#replies`, and callbacks to `#ready`. All else happens in `run`, so nothing is re-entered. */
 export class Scheduler<Inputs> {
   readonly #dag: Dag;
   readonly #work: Work<Inputs>;
@@ -39,6 +47,11 @@ export class Scheduler<Inputs> {
   readonly #ready: ReadyQueue;
   readonly #outcomes: Outcomes;
   readonly #attemptsMade: Uint32Array;
+  readonly #stamps: Stamps;
+  /** Made when a step first starts, since it may edit an instance that it shares with the input. */
+  readonly #stampOf: string[];
+  readonly #callbacks = new Callbacks(() => this.#wake());
+  #turnBegan = performance.now();
   #inFlight = 0;
   #replies: Reply[] = [];
   #wake = () => {};
@@ -48,38 +61,78 @@ export class Scheduler<Inputs> {
 
   constructor(dag: Dag, work: Work<Inputs>, options: RunOptions) {
     checkRunOptions(options);
-    for (const step of dag.order) checkFailureOptions(dag.id(step), work.failureOptions(step), options);
+    for (const step of dag.order) checkStepOptions(dag.id(step), work.stepOptions(step), options);
     this.#dag = dag;
     this.#work = work;
     this.#options = options;
     this.#signal = options.signal ?? new AbortController().signal;
     this.#steps = stepsOfRun(dag, options);
     this.#ready = new ReadyQueue(dag, this.#steps);
-    this.#outcomes = new Outcomes(dag);
+    this.#outcomes = new Outcomes(dag, (step) => work.stepOptions(step).join === true);
+    this.#stamps = new Stamps(dag, work.ownInputs);
+    this.#stampOf = new Array(dag.ids.length).fill("");
     this.#attemptsMade = new Uint32Array(dag.ids.length);
   }
 
   /** Gives every step of the run a result. */
   async run(): Promise<GraphResult> {
-    // Kept results come first, so that a run that ends early still hands them on to the next.
-    const kept = keptResults(this.#dag, this.#steps, this.#options);
-    for (const [step, result] of kept) this.#record(step, result);
     const onAbort = () => this.#wake();
     this.#signal.addEventListener("abort", onAbort);
     try {
-      this.#startReadySteps();
-      while (this.#inFlight > 0 && !this.#isAborted()) {
-        await new Promise<void>((resolve) => {
-          this.#wake = resolve;
-        });
+      this.#resume();
+      while (this.#awaitsCallbacks()) await this.#nextEvent();
+      for (;;) {
+        this.#callbacks.throwIfRejected();
         this.#handleReplies();
-        this.#startReadySteps();
+        const isTurnOver = this.#startReadySteps();
+        if (isTurnOver) await this.#nextTurn();
+        else if (this.#awaitsCallbacks() || (this.#inFlight > 0 && !this.#isAborted()))
+          await this.#nextEvent();
+        else break;
       }
+      if (this.#isHalted()) this.#endUnfinishedSteps();
+      while (this.#awaitsCallbacks()) await this.#nextEvent();
     } finally {
       this.#signal.removeEventListener("abort", onAbort);
     }
-    if (this.#isHalted()) this.#endUnfinishedSteps();
-    return { ok: this.#ok, results: this.#outcomes.byId(this.#steps) };
+    // An abort does not wait for callbacks, so a result may not have been saved.
+    return { ok: this.#ok && !this.#callbacks.arePending, results: this.#outcomes.byId(this.#steps) };
+  }
+
+  /** Reports what is dropped and what is kept before anything starts, so that a kill cannot undo either. */
+  #resume(): void {
+    const changed = changedSteps(this.#dag, this.#options);
+    for (const id of [...changed].map(this.#dag.id)) {
+      if (earlierResult(id, this.#options)) this.#report(id, { status: "skipped", causes: [id] });
+    }
+    if (!this.#options.resume) return;
+    for (const step of this.#steps) {
+      const id = this.#dag.id(step);
+      const earlier = changed.has(step) ? undefined : earlierResult(id, this.#options);
+      const kept = keptResult(step, earlier, this.#work.stepOptions(step), this.#stamps);
+      if (!kept) continue;
+      this.#outcomes.set(step, kept);
+      this.#report(id, kept);
+    }
+  }
+
+  #awaitsCallbacks(): boolean {
+    this.#callbacks.throwIfRejected();
+    return this.#callbacks.arePending && !this.#isAborted();
+  }
+
+  /** Waits for a reply, the end of a callback or an abort. */
+  #nextEvent(): Promise<void> {
+    return new Promise((resolve) => {
+      this.#wake = resolve;
+    });
+  }
+
+  async #nextTurn(): Promise<void> {
+    // The first may come before the event loop has reached its timers.
+    await setImmediate();
+    await setImmediate();
+    this.#turnBegan = performance.now();
   }
 
   #isAborted(): boolean {
@@ -90,28 +143,34 @@ export class Scheduler<Inputs> {
     return this.#stoppedBy.length > 0 || this.#isAborted();
   }
 
-  #startReadySteps(): void {
-    const { concurrency = Infinity, schedule } = this.#options;
-    while (this.#inFlight < concurrency && !this.#isHalted()) {
-      const step = schedule === "levels" ? this.#ready.takeByLevel(this.#inFlight === 0) : this.#ready.take();
-      if (step === undefined) return;
+  /** Tells whether it stopped early to give the event loop a turn. */
+  #startReadySteps(): boolean {
+    const { concurrency = Infinity, schedule, signal } = this.#options;
+    while (!this.#isHalted()) {
+      if (signal && performance.now() - this.#turnBegan > LONGEST_TURN_MS) return true;
+      if (this.#inFlight >= concurrency) break;
+      const isIdle = this.#inFlight === 0 && !this.#callbacks.arePending;
+      const step = schedule === "levels" ? this.#ready.takeByLevel(isIdle) : this.#ready.take();
+      if (step === undefined) break;
       const isKept = this.#outcomes.get(step) !== undefined;
-      if (isKept) this.#ready.release(step, true);
-      else if (this.#ready.isSatisfied(step) || this.#work.failureOptions(step).always) this.#start(step);
+      if (isKept) this.#ready.release(step);
+      else if (this.#outcomes.allow(step) || this.#work.stepOptions(step).always) this.#start(step);
       else this.#skip(step);
     }
+    return false;
   }
 
   #start(step: Vertex): void {
+    this.#stampOf[step] ||= this.#stamps.fresh(step);
     let inputs: Inputs;
     try {
       inputs = this.#work.inputs(step, this.#outcomes);
     } catch (error) {
-      this.#fail(step, error, this.#work.failureOptions(step).allowFailure);
+      this.#fail(step, error, this.#work.stepOptions(step).allowFailure);
       return;
     }
     const id = this.#dag.id(step);
-    this.#options.onStart?.(id);
+    this.#callbacks.after(this.#options.onStart?.(id));
     const attempt = ++(this.#attemptsMade[step] as number);
     this.#inFlight++;
     try {
@@ -134,14 +193,14 @@ export class Scheduler<Inputs> {
       this.#inFlight--;
       if (threw) this.#retryOrFail(step, value);
       else if (value === SKIP) this.#end(step, { status: "skipped", causes: [this.#dag.id(step)] });
-      else this.#end(step, { status: "ok", output: value });
+      else this.#end(step, { status: "ok", output: value, stamp: this.#stampOf[step] });
     }
     this.#replies = [];
   }
 
   /** A further attempt takes over the slot of the one before it. `allowFailure` covers only the last attempt. */
   #retryOrFail(step: Vertex, error: unknown): void {
-    const { attempts = 1, allowFailure } = this.#work.failureOptions(step);
+    const { attempts = 1, allowFailure } = this.#work.stepOptions(step);
     if ((this.#attemptsMade[step] as number) >= attempts) this.#fail(step, error, allowFailure);
     else if (this.#isHalted()) this.#fail(step, error);
     else this.#start(step);
@@ -152,23 +211,22 @@ export class Scheduler<Inputs> {
       this.#ok = false;
       if (this.#options.onFailure === "stop") this.#stoppedBy = [this.#dag.id(step)];
     }
-    this.#end(step, failure(error, allowed));
+    this.#end(step, failure(error, allowed ? { stamp: this.#stampOf[step] as string } : undefined));
   }
 
   #end(step: Vertex, result: StepResult): void {
-    this.#ready.release(step, satisfies(result));
-    this.#record(step, result);
-  }
-
-  #record(step: Vertex, result: StepResult): void {
     this.#outcomes.set(step, result);
-    this.#options.onFinish?.(this.#dag.id(step), result);
+    this.#report(this.#dag.id(step), result, () => this.#ready.release(step));
   }
 
   #skip(step: Vertex): void {
-    this.#ready.release(step, false);
-    const result = this.#outcomes.skip(step, this.#stoppedBy);
-    this.#options.onFinish?.(this.#dag.id(step), result);
+    this.#report(this.#dag.id(step), this.#outcomes.skip(step, this.#stoppedBy), () =>
+      this.#ready.release(step),
+    );
+  }
+
+  #report(id: string, result: StepResult, next?: () => void): void {
+    this.#callbacks.after(this.#options.onFinish?.(id, result), next);
   }
 
   /** The steps that an abort left in flight fail, and those that never started are skipped. */

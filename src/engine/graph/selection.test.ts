@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { runGraph } from "../../index.js";
-import { fail, held, pass, step } from "./fixtures/steps.js";
+import { fail, held, ok, pass, step } from "./fixtures/steps.js";
 
-const ok = (output) => ({ status: "ok", output });
+const unstamped = (output) => ({ status: "ok", output });
 const throughJson = (value) => JSON.parse(JSON.stringify(value));
 
 test("targets run with their direct and indirect dependencies, and nothing else does", async () => {
@@ -34,7 +34,7 @@ describe("a resumed run", () => {
   });
 
   test("runs a cleanup again after the work that runs again", async () => {
-    const resume = { a: { status: "error", error: "no" }, z: ok(1) };
+    const resume = { a: { status: "error", error: "no" }, z: unstamped(1) };
     const run = held({ a: "", z: { on: "a", always: true } }, { resume });
     await run.release("a");
     expect(run.started()).toBe("az");
@@ -51,14 +51,14 @@ describe("a resumed run", () => {
   test("hands on and reports every kept result, even if it is aborted at once", async () => {
     const finished = [];
     const options = { signal: AbortSignal.abort(), onFinish: (id) => finished.push(id) };
-    const run = held({ x: "", a: "", b: "a" }, { ...options, resume: { a: ok(1), b: ok(2) } });
+    const run = held({ x: "", a: "", b: "a" }, { ...options, resume: { a: unstamped(1), b: unstamped(2) } });
     expect(await run.result).toMatchObject({ ok: false, results: { a: ok(1), b: ok(2) } });
     expect(finished).toEqual(["a", "b", "x"]);
   });
 
   test("ignores steps that are gone, and takes no built-in property for a result", async () => {
     const steps = [step("constructor", () => 1), step("__proto__", fail)];
-    const resume = throughJson({ gone: ok(0), ["__proto__"]: ok(2) });
+    const resume = throughJson({ gone: unstamped(0), ["__proto__"]: unstamped(2) });
     const { results } = await runGraph(steps, { resume });
     expect(Object.entries(results)).toEqual([
       ["constructor", ok(1)],
