@@ -5,14 +5,19 @@ import { flawIn } from "../../protocol/claims.js";
 import type { Claimed, Description } from "./description.js";
 
 /**
- * What a module claims after the changes of `--claim`. Each is `capability` or `profile:capability`. A minus before
+ * What a module claims after those that it `declared`, and then the changes of `--claim`. Each is `capability` or `profile:capability`. A minus before
  * it removes it, and `-profile` removes a whole profile.
  */
-export function claimedWith(found: Description["profiles"], changes: readonly string[]): Claimed {
+export function claimedWith(
+  found: Description["profiles"],
+  changes: readonly string[],
+  declared: readonly string[] = [],
+): Claimed {
   const profiles = PROTOCOLS.filter(({ name }) => name in found);
   const claimed = new Map(profiles.map(({ name }) => [name as string, new Set(found[name]?.capabilities)]));
 
-  for (const change of changes) {
+  for (const [index, change] of [...declared, ...changes].entries()) {
+    const source = index < declared.length ? "in CAPABILITIES," : "--claim";
     const removes = change.startsWith("-");
     const subject = change.replace(/^[+-]/, "");
     if (profiles.some(({ name }) => name === subject)) {
@@ -27,12 +32,12 @@ export function claimedWith(found: Description["profiles"], changes: readonly st
     if (meant.length === 0) {
       const choices = profiles.map(({ name, capabilities }) => `${name} has ${capabilities.join(", ")}`);
       throw new UsageError(
-        `--claim ${quote(change)} is no capability of this module's profiles: ${choices.join("; ")}\nto remove one, put a minus before it`,
+        `${source} ${quote(change)} is no capability of this module's profiles: ${choices.join("; ")}\nto remove one, put a minus before it`,
       );
     }
     for (const { name, capability } of meant) {
       const needs = found[name]?.needs?.[capability];
-      if (needs && !removes) throw new UsageError(`--claim ${subject} needs ${needs}`);
+      if (needs && !removes) throw new UsageError(`${source} ${subject} needs ${needs}`);
       claimed.get(name)?.[removes ? "delete" : "add"](capability);
     }
   }

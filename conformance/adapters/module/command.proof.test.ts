@@ -289,7 +289,7 @@ it.each([
 });
 
 it.each([
-  ["a.py", "x = 1", /defines neither.*execute_plan\(plan\).*TodoList, with add_task/s],
+  ["a.py", "x = 1", /defines nothing to check.*run_graph.*execute_plan\(plan\).*TodoList, with add_task/s],
   ["a.py", "class TodoList:\n    def get_task(self): pass", /TodoList without add_task, change_task_status/],
   ["a.py", `${PLANNER}def dispatch(call): pass`, /dispatch\(call\), which cannot be replaced/],
   [

@@ -5,13 +5,15 @@ import { basename, extname, join } from "node:path";
 import { UsageError } from "../../../text/usage-error.js";
 import { Breakdown } from "../../protocol/breakdown.js";
 import { child } from "../../protocol/child.js";
+import { limits } from "../../protocol/limits.js";
 import { Session } from "../../protocol/session.js";
 import { claimedWith } from "./claim.js";
 import { DESCRIBE, type Description, type Introduction } from "./description.js";
+import { nearMisses } from "./near-misses.js";
 
 const ROOT = join(createRequire(import.meta.url).resolve("dagcheck/package.json"), "..");
-// -B keeps __pycache__ out of the user's folders.
-const PYTHON = ["python3", "-B", join(ROOT, "conformance/adapters/module/bridge.py")];
+// -B keeps __pycache__ out of the user's folders, and -u lets what the module prints arrive at once.
+const PYTHON = [process.env.DAGCHECK_PYTHON || "python3", "-Bu", join(ROOT, "python/client")];
 const NODE = [process.execPath, join(ROOT, "dist/conformance/adapters/module/bridge.js")];
 
 interface ModuleAdapter {
@@ -27,13 +29,16 @@ export async function moduleAdapter(
   timeout: number,
 ): Promise<ModuleAdapter> {
   const bridge = [...bridgeFor(file), file];
-  const { profiles, problems } = await describe(bridge, file, timeout);
-  const notes = problems.map((problem) => `${file} ${problem}`);
+  const description = await describe(bridge, file, timeout);
+  const { profiles, declared = [] } = description;
+  const notes = [...description.problems, ...unread(description)].map((problem) => `${file} ${problem}`);
   if (Object.keys(profiles).length === 0) throw new UsageError(notes.join("\n"));
 
-  const claimed = claimedWith(profiles, changes);
+  const claimed = claimedWith(profiles, changes, declared);
   const assumed = Object.entries(profiles).flatMap(([profile, { unpublished = [] }]) =>
-    unpublished.filter((capability) => claimed[profile]?.includes(capability)),
+    unpublished.filter(
+      (capability) => claimed[profile]?.includes(capability) && !declared.includes(capability),
+    ),
   );
   if (assumed.length > 0) {
     notes.push(
@@ -44,6 +49,17 @@ export async function moduleAdapter(
   const version = createHash("sha256").update(readFileSync(file)).digest("hex").slice(0, 7);
   const introduction: Introduction = { name: basename(file), version, profiles: claimed };
   return { command: [...bridge, JSON.stringify(introduction)], notes };
+}
+
+/** What the module seems to offer, but dagcheck does not read. */
+function unread(description: Description): string[] {
+  const owners = [description, ...Object.values(description.profiles)].flatMap(({ names = [] }) => names);
+  const known = Object.keys(limits.shape);
+  const unknown = Object.keys(description.limits ?? {}).filter((name) => !known.includes(name));
+  return [
+    ...owners.flatMap(nearMisses),
+    ...unknown.map((name) => `has the limit ${name}, which is ignored; the limits are ${known.join(", ")}`),
+  ];
 }
 
 function bridgeFor(file: string): string[] {

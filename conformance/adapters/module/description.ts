@@ -2,6 +2,10 @@ import { z } from "zod";
 import { empty } from "../../protocol/messages.js";
 import { method, type ResultOf } from "../../protocol/method.js";
 
+/** The names that a module or a part of it has, and those that were looked for there. The module's `owner` is "". */
+const names = z.object({ owner: z.string(), has: z.array(z.string()), wanted: z.array(z.string()) });
+export type Names = z.infer<typeof names>;
+
 /** What a bridge found in its module. It is asked once, before the run. */
 export const DESCRIBE = method(
   "module.describe",
@@ -15,10 +19,15 @@ export const DESCRIBE = method(
         unpublished: z.array(z.string()).optional(),
         /** Capabilities that cannot be claimed, each with what it needs. */
         needs: z.record(z.string(), z.string()).optional(),
+        names: z.array(names).optional(),
       }),
     ),
     /** Why the module does not fit a profile. Each completes a sentence that begins with the file's name. */
     problems: z.array(z.string()),
+    names: z.array(names).optional(),
+    /** A Python module's `CAPABILITIES`, which are read like the values of `--claim`. */
+    declared: z.array(z.string()).optional(),
+    limits: z.record(z.string(), z.unknown()).optional(),
   }),
 );
 
@@ -27,7 +36,7 @@ export type Description = ResultOf<typeof DESCRIBE>;
 /** Capabilities by profile, as in `hello`. */
 export type Claimed = Record<string, string[]>;
 
-/** What a bridge is told to say in `hello`. A JavaScript module's own name and version come first. */
+/** What a bridge is told to say in `hello`. A module's own name and version come first. */
 export interface Introduction {
   name: string;
   version: string;

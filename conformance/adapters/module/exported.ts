@@ -4,6 +4,7 @@ import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { PROFILE_NAMES, type ProfileName } from "../../profiles/registry.js";
 import type { Implementation } from "../implementation.js";
+import type { Names } from "./description.js";
 
 const MAIN_METHOD: Record<ProfileName, string> = {
   order: "sort",
@@ -20,7 +21,13 @@ const LOOKED_FOR = `looked for, as the default export or a named one: an Impleme
 type Members = Record<string, unknown>;
 
 /** A module may leave out its name and version. */
-export type Exported = Partial<Implementation>;
+export interface Exported {
+  implementation: Partial<Implementation>;
+  names: Names[];
+  problems: string[];
+}
+
+const MEMBERS = ["name", "version", "limits", ...PROFILE_NAMES];
 
 /** The `Implementation` that a file exports, or else the rest of a sentence that says why it has none. */
 export async function implementationIn(file: string): Promise<Exported | string> {
@@ -43,8 +50,18 @@ export async function implementationIn(file: string): Promise<Exported | string>
   if (!found) return `exports no Implementation\n${LOOKED_FOR}`;
   const lacking = lackingIn(found);
   if (lacking.length > 0) return `exports an Implementation without ${lacking.join(", ")}\n${LOOKED_FOR}`;
-  const members = ["name", "version", "limits", ...PROFILE_NAMES].filter((key) => found[key]);
-  return Object.fromEntries(members.map((key) => [key, found[key]]));
+  const exports = { ...common, ...module };
+  const members = MEMBERS.filter((key) => found[key]);
+  const beside = ["limits", ...PROFILE_NAMES].filter(
+    (key) => !found[key] && (key === "limits" ? exports[key] : hasProfile({ [key]: exports[key] })),
+  );
+  return {
+    implementation: Object.fromEntries(members.map((key) => [key, found[key]])),
+    names: [{ owner: "its Implementation", has: Object.keys(found), wanted: MEMBERS }],
+    problems: beside.map(
+      (key) => `exports ${key} outside its Implementation, where dagcheck does not use it`,
+    ),
+  };
 }
 
 /** Without tsx beside the file, TypeScript is left to Node, which reads it from version 22.18. */

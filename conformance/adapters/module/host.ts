@@ -11,7 +11,7 @@ import { serveOn } from "../serve.js";
 import { DESCRIBE, type Introduction } from "./description.js";
 import { type Exported, implementationIn } from "./exported.js";
 
-function adapterOf(exported: Exported, given: Introduction): Adapter {
+function adapterOf({ implementation: exported, names, problems }: Exported, given: Introduction): Adapter {
   const implementation = { name: given.name, version: given.version, ...exported };
   const found = PROFILE_NAMES.flatMap((name) => {
     const part = implementation[name];
@@ -20,7 +20,12 @@ function adapterOf(exported: Exported, given: Introduction): Adapter {
   return (ask) => {
     const service = adapterFor(implementation)(ask);
     const handlers = [
-      handle(DESCRIBE, () => ({ profiles: Object.fromEntries(found), problems: [] })),
+      handle(DESCRIBE, () => ({
+        profiles: Object.fromEntries(found),
+        problems,
+        names,
+        limits: { ...implementation.limits },
+      })),
       handle(HELLO, () => ({ ...helloOf(implementation), profiles: given.profiles })),
       ...service.handlers.filter(({ method }) => method.name !== HELLO.name),
     ];

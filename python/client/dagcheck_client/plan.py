@@ -6,12 +6,14 @@ import inspect
 import json
 import threading
 from collections.abc import Mapping
+from concurrent.futures import Future
 from contextlib import suppress
 from types import CodeType, FrameType
 
+from .calls import call
 from .connection import Connection, Json, Methods, refusal
 from .dispatch import Tools
-from .load import Unfit
+from .interface import Unfit
 
 _TRIAL_TOOL = "dagcheck_trial"
 _TRIAL_SECONDS = 2
@@ -21,8 +23,6 @@ class Plan:
     def __init__(self, execute_plan: object, tools: Tools, connection: Connection) -> None:
         if not callable(execute_plan):
             raise Unfit("has an execute_plan that is not a function")
-        if inspect.iscoroutinefunction(execute_plan):
-            raise Unfit("has an async execute_plan; wrap it in a plain function that calls asyncio.run")
         signature = inspect.signature(execute_plan)
         self._keywords = {"dispatch": tools.dispatch} if "dispatch" in signature.parameters else {}
         try:
@@ -52,9 +52,11 @@ class Plan:
         calls: list[object] = []
         receivers: list[CodeType] = []
 
-        def call(tool: object, _: object) -> str:
+        def record(tool: object, _: object) -> Future[Json]:
             calls.append(tool)
-            return "1"
+            reply: Future[Json] = Future()
+            reply.set_result({"output": "1"})
+            return reply
 
         def watch(frame: FrameType, event: str, _: object) -> None:
             if event == "call" and frame.f_code.co_name == "dispatch":
@@ -65,7 +67,7 @@ class Plan:
             with suppress(Exception):
                 self._execute({"plan": [{"id": "a", "tool": _TRIAL_TOOL, "arguments": {"n": 1}, "depends_on": []}]})
 
-        self._tools.call = call
+        self._tools.call = record
         threading.setprofile(watch)
         trial = threading.Thread(target=run, daemon=True)
         trial.start()
@@ -77,12 +79,12 @@ class Plan:
         self._tools.call = self._call_tool
         return {"plan.execute": self._execute}
 
-    def _call_tool(self, tool: object, arguments: object) -> str:
-        return str(self._connection.ask("tool.call", {"tool": tool, "arguments": arguments})["output"])
+    def _call_tool(self, tool: object, arguments: object) -> Future[Json]:
+        return self._connection.ask("tool.call", {"tool": tool, "arguments": arguments})
 
     def _execute(self, params: Json) -> Json:
         try:
-            result = self._execute_plan(params["plan"], **self._keywords)
+            result = call(self._execute_plan, params["plan"], **self._keywords)
         except (json.JSONDecodeError, UnicodeError):  # These are kinds of ValueError that no one means as a refusal.
             raise
         except ValueError as error:

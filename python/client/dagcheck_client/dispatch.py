@@ -2,9 +2,14 @@
 
 from __future__ import annotations
 
+import asyncio
 import functools
 import inspect
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
+from concurrent.futures import Future
+from typing import cast
+
+from .connection import Json
 
 
 def _without_tools(tool: str, arguments: object) -> str:
@@ -31,7 +36,7 @@ class Tools:
     """Until `call` is set, the module keeps its own tools, so that code at its top level runs as written."""
 
     def __init__(self) -> None:
-        self.call: Callable[[object, object], str] | None = None
+        self.call: Callable[[object, object], Future[Json]] | None = None
         self.dispatch = self._switch(_without_tools)
         self._has_replaced = False
         self._left_alone: inspect.Signature | None = None
@@ -56,13 +61,19 @@ class Tools:
     def _switch(self, own: Callable[..., object]) -> Callable[..., object]:
         signature = _signature(own)
 
-        @functools.wraps(own)
+        def tool_and_arguments(args: tuple[object, ...], keywords: Json) -> list[object]:
+            given = signature.bind(*args, **keywords)
+            given.apply_defaults()
+            return [*given.arguments.values()][:2]
+
         def dispatch(*args: object, **keywords: object) -> object:
             if self.call is None:
                 return own(*args, **keywords)
-            given = signature.bind(*args, **keywords)
-            given.apply_defaults()
-            tool, arguments, *_ = given.arguments.values()
-            return self.call(tool, arguments)
+            return self.call(*tool_and_arguments(args, keywords)).result()["output"]
 
-        return dispatch
+        async def async_dispatch(*args: object, **keywords: object) -> object:
+            if self.call is None:
+                return await cast("Awaitable[object]", own(*args, **keywords))
+            return (await asyncio.wrap_future(self.call(*tool_and_arguments(args, keywords))))["output"]
+
+        return functools.wraps(own)(async_dispatch if inspect.iscoroutinefunction(own) else dispatch)

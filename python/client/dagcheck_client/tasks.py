@@ -7,7 +7,7 @@ from enum import Enum
 from types import ModuleType
 from typing import TypedDict, cast
 
-from .load import Unfit
+from .interface import Unfit
 
 STATUSES = ["BLOCKED", "READY_TO_EXECUTE", "IN_PROGRESS", "SUCCEEDED", "FAILED"]
 _ABSENT = object()
@@ -59,7 +59,7 @@ def _declared_statuses(todo_list: type, modules: list[ModuleType]) -> list[objec
 class Tasks:
     def __init__(self, todo_list: type, modules: list[ModuleType]) -> None:
         declared = _declared_statuses(todo_list, modules)
-        self._is_declared = declared is not None
+        self.is_declared = declared is not None
         self._statuses: list[object] = declared or [*STATUSES]
 
     def status_named(self, name: str) -> object:
@@ -71,7 +71,7 @@ class Tasks:
             status = self.encode(task)["status"]
         except Unreadable as error:
             raise Unfit(f"has tasks that cannot be read: {error}") from None
-        if not self._is_declared and status not in STATUSES:
+        if not self.is_declared and status not in STATUSES:
             raise Unfit(f"has the status {status!r}, which is none of {', '.join(STATUSES)}")
 
     def encode(self, task: object) -> Task:
@@ -84,6 +84,6 @@ class Tasks:
 
     def _name_of(self, status: object) -> object:
         # Where nothing names the statuses, the tasks show whether they are the names or the numbers 1 to 5.
-        if not self._is_declared and isinstance(status, int):
+        if not self.is_declared and isinstance(status, int):
             self._statuses = [1, 2, 3, 4, 5]
         return STATUSES[self._statuses.index(status)] if status in self._statuses else status

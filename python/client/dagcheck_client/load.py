@@ -16,13 +16,10 @@ from pathlib import Path
 from types import ModuleType
 
 from .dispatch import Tools
+from .interface import Unfit
 from .users_files import is_users, users_traceback
 
 _SCRIPT_ADVICE = '\nPut what it should do only as a script under: if __name__ == "__main__":'
-
-
-class Unfit(Exception):
-    """The file cannot be checked. The text completes a sentence that begins with its name."""
 
 
 class _TopLevel(UserDict[str, object]):
@@ -90,7 +87,7 @@ def _prepare_imports(path: Path) -> str:
     root = next((folder for folder in path.parents if not (folder / "__init__.py").is_file()), path.parent)
     sys.path[0] = str(root)
     sys.path += [str(path.parent), os.getcwd()]
-    # A file such as queue.py comes before the standard module that the bridge has imported.
+    # A file such as queue.py comes before the standard module that the client has imported.
     for other in root.glob("[!_]*.py"):
         if other != path:
             sys.modules.pop(other.stem, None)

@@ -1,4 +1,4 @@
-"""Tells the user's own files from the bridge's and from libraries."""
+"""Tells the user's own files from the client's and from libraries."""
 
 import sysconfig
 import traceback
@@ -18,4 +18,6 @@ def users_traceback(error: BaseException) -> str:
     """The error as Python prints it, with only the user's own lines."""
     frames = [frame for frame in traceback.extract_tb(error.__traceback__) if is_users(frame.filename)]
     lines = traceback.format_list(frames[-_FRAMES_SHOWN:]) + traceback.format_exception_only(type(error), error)
-    return "".join(lines).rstrip()
+    # The cause of an error from a worker process is the traceback there.
+    cause = [users_traceback(error.__cause__), "\n"] if error.__cause__ else []
+    return "".join(cause + lines).rstrip()
