@@ -1,5 +1,6 @@
-import { join, resolve } from "node:path";
-import { expectWritable, jsonText, writeFile } from "../conformance/stored/write-file.js";
+import { join } from "node:path";
+import { type Output, prepareOutputs } from "../conformance/stored/prepare-outputs.js";
+import { jsonText, writeFile } from "../conformance/stored/write-file.js";
 import { UsageError } from "../text/usage-error.js";
 import { allowedWorkloads, chooseWorkloads, type WorkloadOptions } from "./choose-workloads.js";
 import { chart } from "./report/chart.js";
@@ -30,14 +31,12 @@ export async function benchCommand(options: CommandOptions): Promise<0 | 1> {
   const { json, svg, compare: oldFile } = options;
   const asked = await chooseWorkloads(options);
   const old = oldFile ? readResults(oldFile) : undefined;
-  if (json && json !== "-") {
-    if ([options.graph, oldFile].some((input) => input && resolve(input) === resolve(json))) {
-      throw new UsageError(`--json would overwrite ${json}, which this command also reads`);
-    }
-    expectWritable(json);
-  }
   const chartFile = (name: string): string => join(svg ?? "", `${name}.svg`);
-  if (svg) for (const name of resultNames(asked)) expectWritable(chartFile(name));
+  const charts = svg ? resultNames(asked).map((name): Output => ["--svg", chartFile(name), "chart"]) : [];
+  prepareOutputs(
+    [["--json", json, "bench"], ...charts],
+    [options.graph, oldFile, options.python, ...options.command],
+  );
 
   const out = json === "-" ? process.stderr : process.stdout;
   const results = await withSubjects(options, asked, (run) =>

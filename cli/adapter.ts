@@ -4,11 +4,9 @@ import type { Terminal } from "../conformance/reporters/terminal.js";
 import type { SuiteOptions } from "../conformance/runner/options.js";
 import { excerpt } from "../text/excerpt.js";
 import { UsageError } from "../text/usage-error.js";
-import { dagcheckWords, MAIN, shellLine } from "./command-line.js";
+import { dagcheckWords, shellLine } from "./command-line.js";
 import { commandFor, hinting, moduleFlags, moduleHint } from "./module.js";
 import type { AdapterOptions } from "./options.js";
-
-const REFERENCE = [process.execPath, MAIN, "serve"];
 
 interface Adapter {
   launch: Launch;
@@ -24,12 +22,20 @@ export async function adapterOf(
   terminal: Terminal,
 ): Promise<Adapter> {
   const { timeout, settle, trace } = options;
-  // An unset variable in a CI script must not turn into a green run of the reference.
-  if (command[0] === "" || (command.length === 0 && process.argv.includes("--"))) {
-    throw new UsageError("there is no command after --; leave the -- out to check the reference");
+  const dagcheck = dagcheckWords();
+  if (command[0] === "" || (command.length === 0 && options.module === undefined)) {
+    const own = shellLine([
+      ...dagcheck,
+      "check",
+      "--",
+      ...dagcheck.filter((word) => word !== "npx"),
+      "serve",
+    ]);
+    throw new UsageError(
+      `there is nothing to check: no command after --, and no --module FILE\nto check dagcheck's own engine: ${own}`,
+    );
   }
   const started = await commandFor(command, options);
-  const dagcheck = dagcheckWords();
   const tail = [
     ...(timeout ? ["--timeout", `${timeout}`] : []),
     ...(settle === undefined ? [] : ["--settle", `${settle}`]),
@@ -37,7 +43,7 @@ export async function adapterOf(
     ...(command.length > 0 ? ["--", ...command] : []),
   ];
   return {
-    launch: hinting(child(started.length > 0 ? started : REFERENCE), moduleHint(command, "check")),
+    launch: hinting(child(started), moduleHint(command, "check")),
     commandLine: (...words) => shellLine([...dagcheck, ...words, ...tail]),
     display: {
       timeout,

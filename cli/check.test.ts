@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { checked, idsWith, TRACKER, timeless } from "./fixtures/checked.js";
+import { checked, idsWith, SERVE, TRACKER, timeless } from "./fixtures/checked.js";
 import { dagcheck, run, scratch } from "./fixtures/dagcheck.js";
 
 describe("a failure", () => {
@@ -119,13 +119,20 @@ it.each([
   [["--baseline", "absent.json"], "add --update-baseline to create it"],
   [["--graph", "absent.json"], "absent.json"],
   [["--json", "."], "it is a folder"],
-  [["--json", "same", "--html", "same"], "would overwrite same"],
-  [["--"], "no command after --"],
+  [["--json", "same", "--html", "same"], "cannot both write to same"],
 ])("check %j is a usage error", async (flags, message) => {
-  const { code, stderr } = await dagcheck(["check", ...flags], { cwd: scratch() });
+  const { code, stderr } = await dagcheck(["check", ...flags, "--", ...SERVE], { cwd: scratch() });
   expect(stderr).toContain(message);
   expect(code).toBe(2);
 });
+
+it.each([[[]], [["--"]], [["--", ""]]])(
+  "check %j has no subject, and shows how to check serve",
+  async (words) => {
+    const { code, stderr } = await dagcheck(["check", ...words]);
+    expect([code, stderr]).toEqual([2, expect.stringMatching(/nothing to check.*check -- .* serve\n/s)]);
+  },
+);
 
 it.each(["check", "replay", "merge", "serve"])("%s --help gives examples", async (command) => {
   const { code, stdout } = await dagcheck([command, "--help"]);

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, extname, join, resolve } from "node:path";
 import { type Command, Option } from "commander";
@@ -56,16 +56,10 @@ async function init(options: { lang: Language; profile?: string[]; output?: stri
   }
   const root = dirname(createRequire(import.meta.url).resolve("dagcheck/package.json"));
   const starter = readFileSync(join(root, "examples/starters", STARTERS[lang]), "utf8");
-  try {
-    mkdirSync(dirname(output), { recursive: true });
-    writeFileSync(output, forProfiles(starter, profile), { flag: "wx" });
-  } catch (error) {
-    throw new UsageError(
-      existsSync(output)
-        ? `${output} already exists and was left as it is; name another file with --output`
-        : `cannot write ${output}: ${(error as Error).message}`,
-    );
-  }
+  const { createFile } = await import("../conformance/stored/write-file.js");
+  if (existsSync(output))
+    throw new UsageError(`${output} already exists and was left as it is; name another file with --output`);
+  createFile(output, forProfiles(starter, profile));
   const chosen = PROFILE_NAMES.filter((name) => profile.includes(name)).join(", ");
   const lines = [
     `Wrote ${output} (${chosen}). Check it as it is:`,

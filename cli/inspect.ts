@@ -1,5 +1,3 @@
-import { statSync } from "node:fs";
-import { resolve } from "node:path";
 import { type Command, Option } from "commander";
 import { FORMAT_NAMES, type FormatName } from "../graphs/files/format-names.js";
 import { toJson } from "../text/json.js";
@@ -46,14 +44,14 @@ Exits 0 if the graph is valid, 1 if it has problems, 2 if it cannot be read.`,
 async function run(file: string | undefined, options: Options): Promise<void> {
   const path = file ?? takeInput(options);
   const [json, svg] = [options.json, options.svg].map((target) => (target === true ? "-" : target));
-  if (json && svg && resolve(json) === resolve(svg)) {
-    throw new UsageError(`--json and --svg cannot both write to ${json === "-" ? "stdout" : json}`);
-  }
-  for (const target of [json, svg]) {
-    if (target && target !== "-" && sameFile(target, path)) {
-      throw new UsageError(`${target} is the file to inspect; name another to write to`);
-    }
-  }
+  const { prepareOutputs } = await import("../conformance/stored/prepare-outputs.js");
+  prepareOutputs(
+    [
+      ["--json", json, "inspection"],
+      ["--svg", svg, "drawing"],
+    ],
+    [path],
+  );
 
   const { writeFile } = await import("../conformance/stored/write-file.js");
   const write = (target: string, text: string): void => {
@@ -82,13 +80,4 @@ function takeInput(options: Options): string {
   const path = options[flag] as string;
   options[flag] = true;
   return path;
-}
-
-function sameFile(a: string, b: string): boolean {
-  try {
-    const [first, second] = [statSync(a, { bigint: true }), statSync(b, { bigint: true })];
-    return first.isFile() && first.ino === second.ino && first.dev === second.dev;
-  } catch {
-    return false;
-  }
 }

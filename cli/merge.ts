@@ -24,13 +24,12 @@ another run, or if nothing was judged.`,
 
 async function run(paths: string[], flags: ReportOptions): Promise<void> {
   const { outputsOf } = await import("./outputs.js");
-  const { holdsShard } = await import("./stale-reports.js");
   const { succeeded } = await import("../conformance/core/report.js");
   const { readReports } = await import("../conformance/stored/read-reports.js");
   const { merge } = await import("../conformance/stored/merge.js");
 
   // In `merge --json shard-*.json`, the first shard is named as the output.
-  const { terminal, publish } = outputsOf(flags, [...paths, ...Object.values(flags).filter(holdsShard)]);
+  const { terminal, publish } = outputsOf(flags, paths, "merged");
   const shards = await readReports(paths);
   const report = merge(shards);
   terminal.heading(report.implementation, report.seed);

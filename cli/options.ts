@@ -42,7 +42,7 @@ export interface AdapterOptions extends ModuleOptions {
 
 export function withAdapter(command: Command): Command {
   return withModule(command)
-    .argument("[command...]", "your adapter and its arguments, after --; the reference if there is none")
+    .argument("[command...]", "your adapter and its arguments, after --")
     .option(
       "--timeout <ms>",
       `how long to wait for one message (default: ${DEFAULT_TIMEOUT})`,

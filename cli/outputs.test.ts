@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { TRACKER } from "./fixtures/checked.js";
+import { SERVE, TRACKER } from "./fixtures/checked.js";
 import { dagcheck, MAIN, ROOT, run, scratch } from "./fixtures/dagcheck.js";
 
 const ONE = ["--only", "tracker.failure-cascades", "--runs", "5", "--seed", "1"];
@@ -59,8 +59,17 @@ describe("trouble with our own output", () => {
 
   it("is one line and exit 2 when TMPDIR is missing", async () => {
     const env = { TMPDIR: join(scratch(), "absent") };
-    const ran = await dagcheck(["check", "--only", "tracker:durable", "--runs", "1"], { env });
+    const ran = await dagcheck(["check", "--only", "tracker:durable", "--runs", "1", "--", ...SERVE], {
+      env,
+    });
     expect(ran).toMatchObject(oneLine(".*TMPDIR"));
+  });
+
+  it("leaves no half of a starter", async () => {
+    const cwd = scratch();
+    const ran = await inShell('ulimit -f 1; "$@"', ["init", "--lang", "typescript"], { cwd });
+    expect(ran).toMatchObject(oneLine("cannot write adapter.mts"));
+    expect(readdirSync(cwd)).toEqual([]);
   });
 
   it("leaves no half of a report, and costs neither the other reports nor the corpus", async () => {

@@ -1,9 +1,14 @@
-import { realpathSync, statSync } from "node:fs";
-import { resolve } from "node:path";
 import { judgedNothing, type Report, succeeded } from "../conformance/core/report.js";
 import { onExit } from "../conformance/protocol/on-exit.js";
 import { Terminal } from "../conformance/reporters/terminal.js";
-import { discardFile, expectWritable, writeFile } from "../conformance/stored/write-file.js";
+import type { OutputKind } from "../conformance/stored/output-kinds.js";
+import {
+  expectReplaceable,
+  type Inputs,
+  type Output,
+  prepareOutputs,
+} from "../conformance/stored/prepare-outputs.js";
+import { writeFile } from "../conformance/stored/write-file.js";
 import { excerpt } from "../text/excerpt.js";
 import { UsageError } from "../text/usage-error.js";
 import { type Format, REPORT_WRITERS, type Writers } from "./report-writers.js";
@@ -17,31 +22,36 @@ interface Outputs {
   publish(report: Report): Promise<void>;
 }
 
-/**
- * Where a report goes. `inputs` are the files that the command reads, which no report may overwrite.
- * Call it before anything else can fail: it removes the reports of an earlier run, so that none is taken for this one's.
- */
-export function outputsOf(options: Partial<Record<Format, string>>, inputs: (string | undefined)[]): Outputs {
-  const formats = Object.keys(REPORT_WRITERS) as Format[];
-  const targets = formats.flatMap((format) =>
-    options[format] === undefined ? [] : [{ format, path: options[format] }],
-  );
-  const taken = new Set(inputs.flatMap((path) => (path && path !== "-" ? identity(path) : [])));
-  const files = targets.map(({ path }) => path).filter((path) => path !== "-" && !taken.has(identity(path)));
-  for (const path of files) discardFile(path);
-  for (const { format, path } of targets) {
-    if (taken.has(identity(path)))
-      throw new UsageError(`--${format} would overwrite ${path}, which this command also uses`);
-    taken.add(identity(path));
-  }
-  for (const path of files) expectWritable(path);
+type Paths = Partial<Record<Format, string>>;
 
-  const terminal = new Terminal(targets.some(({ path }) => path === "-") ? process.stderr : process.stdout);
+const FORMATS = Object.keys(REPORT_WRITERS) as Format[];
+
+/** `json` is the kind of file that `--json` may replace. */
+export function reportOutputs(paths: Paths, json: OutputKind): Output[] {
+  return FORMATS.map((format) => [`--${format}`, paths[format], format === "json" ? json : format]);
+}
+
+/**
+ * Where a report goes. Call it before anything else can fail: it removes the reports of an earlier run,
+ * so that none is taken for this one's.
+ */
+export function outputsOf(paths: Paths, inputs: Inputs, json: OutputKind = "report"): Outputs {
+  prepareOutputs(reportOutputs(paths, json), inputs, { discard: true });
+
+  const terminal = new Terminal(
+    FORMATS.some((format) => paths[format] === "-") ? process.stderr : process.stdout,
+  );
   onExit(() => terminal.clear());
   const write: Outputs["write"] = async (writers, subject) => {
-    for (const { format, path } of targets) {
+    for (const format of FORMATS) {
+      const path = paths[format];
+      if (path === undefined) continue;
       await writers[format]?.(subject)
-        .then((text) => writeTo(path, text))
+        .then((text) => {
+          // Someone else may have made the file during the run.
+          expectReplaceable(reportOutputs({ [format]: path }, json), []);
+          writeTo(path, text);
+        })
         .catch(reportTrouble);
     }
   };
@@ -62,15 +72,6 @@ function whySkipped({ requirements }: Report): string {
   return (
     excerpt([...new Set(requirements.flatMap(({ note }) => note ?? []))].join("; ")) || "none was chosen"
   );
-}
-
-/** The same for two paths to one file, also through a link. */
-function identity(path: string): string {
-  try {
-    return statSync(path).isFile() ? realpathSync(path) : resolve(path);
-  } catch {
-    return resolve(path);
-  }
 }
 
 function writeTo(path: string, text: string): void {

@@ -1,7 +1,7 @@
 import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { checked, idsWith, TRACKER, timeless } from "./fixtures/checked.js";
+import { checked, idsWith, SERVE, TRACKER, timeless } from "./fixtures/checked.js";
 import { dagcheck, ROOT, scratch } from "./fixtures/dagcheck.js";
 
 const FEW = ["--only", "tracker.failure-cascades,tracker.render", "--runs", "40"];
@@ -96,7 +96,7 @@ describe("files of format version 1", () => {
     const [saved, plain] = await Promise.all([checked([...flags, "--corpus", corpus]), checked(flags)]);
     expect(saved.code).toBe(0);
     expect(total(saved)).toBeGreaterThan(total(plain));
-    expect((await dagcheck(["replay", join(corpus, "tracker-race.json")])).code).toBe(0);
+    expect((await dagcheck(["replay", join(corpus, "tracker-race.json"), "--", ...SERVE])).code).toBe(0);
   });
 
   it("open: a baseline as an editor left it", async () => {

@@ -117,7 +117,7 @@ describe("replay", () => {
   });
 
   it("does not pass on a folder that holds no case", async () => {
-    expect(await here("replay", ".")).toMatchObject({
+    expect(await here("replay", ".", "--", ...TRACKER)).toMatchObject({
       code: 2,
       stderr: expect.stringContaining("no saved case"),
     });

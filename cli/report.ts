@@ -32,7 +32,8 @@ async function run(paths: string[], flags: Flags): Promise<void> {
   const { outputsOf } = await import("./outputs.js");
   const { readReports } = await import("../conformance/stored/read-reports.js");
 
-  const { terminal, write } = outputsOf(flags, paths);
+  // In `report --json old.json new.json`, a report to compare is named as the output.
+  const { terminal, write } = outputsOf(flags, paths, "matrix");
   const saved = await readReports(paths);
   const [first, second] = saved;
   if (second && flags.badge !== undefined) throw new UsageError("--badge needs exactly one report");

@@ -41,6 +41,20 @@ export function writeFile(path: string, text: string): void {
   });
 }
 
+/** Makes a file whole or not at all, and never replaces one. */
+export function createFile(path: string, text: string): void {
+  writing(path, () => {
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, "", { flag: "wx" });
+    try {
+      writeFileSync(path, text);
+    } catch (error) {
+      rmSync(path);
+      throw error;
+    }
+  });
+}
+
 /** Replaces a file whole or not at all. */
 export function replaceFile(path: string, text: string): void {
   writing(path, () => writeWhole(path, text));

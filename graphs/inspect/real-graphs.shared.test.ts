@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
+import { SERVE } from "../../cli/fixtures/checked.js";
 import { dagcheck, ROOT, scratch } from "../../cli/fixtures/dagcheck.js";
 import { REQUIREMENTS } from "../../conformance/profiles/index.js";
 
@@ -52,6 +53,8 @@ describe.each(Object.keys(graphs))("%s", (name) => {
       "1",
       "--json",
       report,
+      "--",
+      ...SERVE,
     ]);
     expect(code, stdout + stderr).toBe(0);
     expect(JSON.parse(readFileSync(report, "utf8")).settings.graph).toEqual(expect.any(String));
