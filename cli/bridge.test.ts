@@ -1,6 +1,9 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { createInterface } from "node:readline";
+import { expect, onTestFinished, test } from "vitest";
 import { dagcheck, MAIN, ROOT, run, scratch } from "./fixtures/dagcheck.js";
 
 const STARTER = readFileSync(join(ROOT, "examples/starters/adapter.sh"), "utf8");
@@ -31,6 +34,92 @@ async function check(cwd, only, env) {
 }
 
 const hello = (script) => dagcheck(["bridge", "adapter.sh"], { cwd: folderWith(script), input: HELLO });
+
+/** A bridge that leads a process group, as it does under the harness. */
+function startBridge(script) {
+  const cwd = folderWith(script);
+  const TMPDIR = scratch();
+  const env = { ...process.env, TMPDIR };
+  const bridge = spawn(process.execPath, [MAIN, "bridge", "adapter.sh"], { cwd, env, detached: true });
+  onTestFinished(() => bridge.kill());
+  const lines = createInterface(bridge.stdout)[Symbol.asyncIterator]();
+  const send = (message) => bridge.stdin.write(`${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`);
+  const receive = async () => JSON.parse((await lines.next()).value);
+  let run = 0;
+  const begin = (params) => send({ id: ++run, method: "graph.run", params: { run, input: {}, ...params } });
+
+  /** The steps that start in a run. Each gives a new output, unless it is the one `failing`. */
+  async function startsIn(params, failing) {
+    begin(params);
+    const started = [];
+    for (let message = await receive(); !message.result; message = await receive()) {
+      expect(message.error).toBeUndefined();
+      started.push(message.params.id);
+      send({ id: message.id, result: message.params.id === failing ? { error: "no" } : { output: run } });
+    }
+    return started.join("");
+  }
+  return { bridge, TMPDIR, begin, receive, startsIn };
+}
+
+const CHAIN = [
+  { id: "a", depends_on: [] },
+  { id: "b", depends_on: ["a"] },
+  { id: "c", depends_on: ["b"] },
+];
+
+/** Runs a step again only if the contents of its own input, or of a dependency's output, differ. */
+const BY_CONTENT = `${IN_LISTED_ORDER}
+write_line() {
+  local inputs="cat $step.in \${dependencies:+$dependencies.out}"
+  touch $step.in
+  echo "if ! $inputs | cmp -s - $step.seen; then $command; $inputs >$step.seen; fi"
+}
+change_step() { echo changed >>$step.in; }
+`;
+
+test.each([
+  ["the starter", STARTER],
+  ["a tool that compares contents", BY_CONTENT],
+])(
+  "with %s, a change reruns a step and its dependents, even after a run that failed first",
+  async (_, script) => {
+    const { startsIn } = startBridge(script);
+    expect(await startsIn({ steps: CHAIN })).toBe("abc");
+    expect(await startsIn({ steps: CHAIN, resumes: 1 })).toBe("");
+    expect(await startsIn({ steps: CHAIN, resumes: 2, changed: ["b"] })).toBe("bc");
+    expect(await startsIn({ steps: CHAIN, resumes: 3, changed: ["a", "c"] }, "a")).toBe("a");
+    expect(await startsIn({ steps: CHAIN, resumes: 4 })).toBe("abc");
+    expect(await startsIn({ steps: CHAIN })).toBe("abc");
+  },
+);
+
+test("the starter keeps the order through an empty step, and does not start it", async () => {
+  const [a, b, c] = CHAIN;
+  expect(await startBridge(STARTER).startsIn({ steps: [c, { ...b, empty: true }, a] })).toBe("ac");
+});
+
+test("a step's options do not reach the step after it", async () => {
+  const { begin, receive } = startBridge(`${IN_LISTED_ORDER}
+    write_line() { echo "$step $join $empty $attempts"; }
+    start() { cat steps.sh; exit 1; }`);
+  const [a, b, c] = CHAIN;
+  begin({ steps: [{ ...a, empty: true }, { ...b, join: true, attempts: 2 }, c] });
+  expect((await receive()).error.message).toContain("s1 false true 1\ns2 true false 2\ns3 false false 1");
+});
+
+test.each(["SIGKILL", "SIGINT"])(
+  "a %s to the bridge's group in a run leaves no folder behind",
+  async (signal) => {
+    const { bridge, TMPDIR, begin, receive } = startBridge(IN_LISTED_ORDER);
+    begin({ steps: CHAIN });
+    await receive();
+    expect(readdirSync(TMPDIR)).toHaveLength(1);
+    process.kill(-bridge.pid, signal);
+    await once(bridge, "close");
+    expect(readdirSync(TMPDIR)).toEqual([]);
+  },
+);
 
 test("init --lang shell writes the starter, and prints the command that checks it", async () => {
   const cwd = scratch();

@@ -7,7 +7,7 @@
 name="GNU make"
 version() { make --version | sed -n '1s/.* //p'; }
 # validates, parallel, eager, continue or fail-fast, limit, attempts, allow-failure, always, skips, targets,
-# cancel, resume, durable, scale
+# cancel, resume, durable, rerun, joins, empty-steps, scale
 # make is not always parallel or eager: 4.3 can leave a ready target waiting until some other recipe ends.
 capabilities="limit"
 # make drops a cycle with a warning. If your tool refuses one, give text from its message as `refusal` instead.
@@ -22,10 +22,14 @@ write_graph() {
 
 # $command reports that $step has started, and exits when dagcheck says so.
 write_rule() {
-  echo "$step: $dependencies"
-  if $allow_failure; then printf '\t-'; else printf '\t'; fi
-  # The file is how make knows, when it resumes, that the step is done.
-  echo "$command && touch $step"
+  if $empty; then
+    printf '.PHONY: %s\n%s: %s\n' "$step" "$step" "$dependencies"
+  else
+    local ignore=""
+    if $allow_failure; then ignore="-"; fi
+    # The file is how make knows, when it resumes, that the step is done.
+    echo "$step: $dependencies; $ignore$command && touch $step"
+  fi
 }
 
 # YOUR CODE: start your tool, which must exit with 0 only if the run succeeded.
@@ -37,4 +41,9 @@ start() {
 # YOUR CODE: only if you claim cancel. $1 is the process id of your tool, and the rest are its running commands.
 cancel() {
   kill -TERM "$1"
+}
+
+# YOUR CODE: only if you claim rerun. Put $step out of date, in a way that lasts until it has run again.
+change_step() {
+  rm -f "$step"
 }

@@ -1,17 +1,20 @@
+import { createHash } from "node:crypto";
 import { once } from "node:events";
 import { closeSync, mkdtempSync, openSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { GraphImplementation, GraphRun, StepReply } from "../../profiles/graph/protocol.js";
 import type { Refusal } from "../../protocol/method.js";
-import { onExit } from "../../protocol/on-exit.js";
 import { graphVariables, namesIn, STEP_PROGRAM } from "./graph-variables.js";
+import { scratchFolder } from "./scratch-folder.js";
 import type { Script, Settings } from "./script.js";
-import { listenForSteps } from "./step-server.js";
+import { type Ending, listenForSteps } from "./step-server.js";
 
 const VARIABLES_FILE = "dagcheck-graph.sh";
 const OUTPUT_FILE = "dagcheck-output.txt";
-const START = `cd "$1"; source ./${VARIABLES_FILE}; if ! $resuming; then write_graph; fi; start`;
+const START = `cd "$1"; source ./${VARIABLES_FILE}
+if ! $resuming; then write_graph; fi
+for step in $changed; do change_step; done
+start`;
 
 /** The exit code by which Automake and Meson know a skipped test. */
 const SKIPPED = 77;
@@ -19,7 +22,9 @@ const SKIPPED = 77;
 /** The graph profile on a tool whose steps are commands. */
 export class Bridge implements GraphImplementation {
   readonly capabilities: Settings["capabilities"];
-  #scratch: { path: string; remove(): void } | undefined;
+  #scratch: string | undefined;
+  /** The folder of the latest run, inside the scratch folder. */
+  #latest: string | undefined;
   #running: { folder: string; processes(): string[] } | undefined;
 
   constructor(
@@ -39,7 +44,7 @@ export class Bridge implements GraphImplementation {
     let started = false;
     const server = await listenForSteps(async (name) => {
       started = true;
-      return exitCodeOf(await runStep(ids.get(name) ?? name, {}));
+      return endingOf(await runStep(ids.get(name) ?? name, {}));
     });
     try {
       writeFileSync(join(folder, STEP_PROGRAM), server.program);
@@ -71,22 +76,17 @@ export class Bridge implements GraphImplementation {
 
   /** A run that resumes another finds the files that it left. */
   #folderFor({ path, resumes }: GraphRun): string {
-    if (resumes === undefined) {
-      this.#scratch?.remove();
-      this.#scratch = undefined;
-    }
     if (path !== undefined) return path;
     this.#scratch ??= scratchFolder();
-    return this.#scratch.path;
+    if (resumes !== undefined && this.#latest) return this.#latest;
+    if (this.#latest) rmSync(this.#latest, { recursive: true, force: true, maxRetries: 5 });
+    this.#latest = mkdtempSync(join(this.#scratch, "run-"));
+    return this.#latest;
   }
 }
 
-function scratchFolder(): { path: string; remove(): void } {
-  const path = mkdtempSync(join(tmpdir(), "dagcheck-bridge-"));
-  return { path, remove: onExit(() => rmSync(path, { recursive: true, force: true, maxRetries: 5 })) };
-}
-
-function exitCodeOf(reply: StepReply): number {
-  if ("error" in reply) return 1;
-  return reply.skipped ? SKIPPED : 0;
+function endingOf(reply: StepReply): Ending {
+  if ("error" in reply) return { code: 1 };
+  if (reply.skipped) return { code: SKIPPED };
+  return { code: 0, digest: createHash("sha256").update(JSON.stringify(reply.output)).digest("hex") };
 }

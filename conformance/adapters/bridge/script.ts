@@ -9,8 +9,11 @@ import { type GraphCapability, graph } from "../../profiles/graph/protocol.js";
 import { flawIn } from "../../protocol/claims.js";
 import { type Limits, limits, limitsOf } from "../../protocol/limits.js";
 
-/** A command has no inputs and no output, only an exit code. */
-const BEYOND_COMMANDS = ["refs", "results"];
+/** A command takes no inputs, and its tool gets no value from it. */
+const BEYOND_COMMANDS = ["refs", "results", "templates"];
+
+/** The function that a capability needs, beside `write_graph` and `start`. */
+const FUNCTIONS: Record<string, string> = { cancel: "cancel", rerun: "change_step" };
 
 /** The script sets these. One that it leaves out must not come from the environment. */
 const VARIABLES = "name capabilities avoid workers nodes refusal";
@@ -73,7 +76,7 @@ export class Script {
     const beyond = capabilities.find((claim) => BEYOND_COMMANDS.includes(claim));
     if (beyond) throw new UsageError(`${this.path} claims ${beyond}, but a command has no inputs or output`);
 
-    const needed = ["write_graph", "start", ...(capabilities.includes("cancel") ? ["cancel"] : [])];
+    const needed = ["write_graph", "start", ...capabilities.flatMap((claim) => FUNCTIONS[claim] ?? [])];
     const absent = needed.find((one) => !wordsOf(functions).includes(one));
     if (absent) throw new UsageError(`${this.path} must define the function ${absent}`);
 

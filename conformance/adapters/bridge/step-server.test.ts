@@ -16,7 +16,7 @@ async function waitingCommand() {
 test("a command waits for its exit code", async () => {
   const { server, command, send, exit } = await waitingCommand();
   expect(server.waiting()).toEqual([`${command.pid}`]);
-  send(77);
+  send({ code: 77 });
   expect([(await exit)[0], server.waiting()]).toEqual([77, []]);
 });
 
@@ -30,7 +30,7 @@ test("the code for a command that the tool has just killed is dropped", async ()
   const { server, command, send, exit } = await waitingCommand();
   command.kill();
   await exit;
-  send(0);
+  send({ code: 0 });
   await vi.waitUntil(() => server.waiting().length === 0, { timeout: 60_000 });
   expect(command.signalCode).toBe("SIGTERM");
 });

@@ -39,6 +39,8 @@ export const graphStep = node.extend({
   attempts: z.int().min(1).max(3).optional(),
   allow_failure: z.boolean().optional(),
   always: z.boolean().optional(),
+  join: z.boolean().optional(),
+  empty: z.boolean().optional(),
 });
 export type GraphStep = z.infer<typeof graphStep>;
 
@@ -58,6 +60,7 @@ const graphRun = z.object({
   concurrency: z.int().min(1).optional(),
   targets: z.array(name).min(1).optional(),
   resumes: z.number().optional(),
+  changed: z.array(name).optional(),
   path: name.optional(),
 });
 

@@ -11,7 +11,11 @@ write_graph() {
 } >build.ninja
 
 write_edge() {
-  printf 'build %s: step %s\n  run = %s\n' "$step" "$dependencies" "$command"
+  if $empty; then
+    echo "build $step: phony $dependencies"
+  else
+    printf 'build %s: step %s\n  run = %s\n' "$step" "$dependencies" "$command"
+  fi
 }
 
 start() {
@@ -20,4 +24,8 @@ start() {
 
 cancel() {
   kill -INT "$1"
+}
+
+change_step() {
+  rm -f "$step"
 }
