@@ -12,6 +12,10 @@ it.each([
   ['{"jsonrpc":"2.0","id":1,"method":"halve"}', -32602],
   ['{"jsonrpc":"2.0","id":1,"method":"double","params":{}}', -32601],
   ['{"jsonrpc":"2.0","id":1,"method":"halve","params":{"number":2}}', -32603],
+  ["[]", -32600],
+  ["null", -32600],
+  ['{"jsonrpc":"2.0","id":1}', -32600],
+  ['{"jsonrpc":"2.0","method":7}', -32600],
   ["halve 2", -32700],
 ])("answers %s with the code %i", async (line, code) => {
   const sent = [];

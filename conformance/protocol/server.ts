@@ -1,5 +1,6 @@
 import {
   createJSONRPCErrorResponse,
+  isJSONRPCID,
   JSONRPCClient,
   JSONRPCErrorCode,
   JSONRPCErrorException,
@@ -61,10 +62,14 @@ export function createServer(adapter: Adapter, { send, log }: Outlets): Server {
 
   function receive(line: string): void {
     const message = parse(line);
+    const refuse = (code: JSONRPCErrorCode, why: string): void =>
+      send(exactJson(createJSONRPCErrorResponse(isJSONRPCID(message?.id) ? message.id : null, code, why)));
     if (!message) {
-      send(exactJson(createJSONRPCErrorResponse(null, JSONRPCErrorCode.ParseError, "not a JSON object")));
-    } else if (message.method === undefined) {
+      refuse(JSONRPCErrorCode.ParseError, "not JSON");
+    } else if (message.method === undefined && ("result" in message || "error" in message)) {
       if (!abandoned) client.receive(message as never);
+    } else if (typeof message.method !== "string") {
+      refuse(JSONRPCErrorCode.InvalidRequest, "a request is one JSON object with a method");
     } else if (concurrent.has(message.method)) {
       void queue.then(() => answer(message));
     } else {
@@ -90,8 +95,7 @@ function errorResponse(id: JSONRPCID, error: unknown): JSONRPCErrorResponse {
 
 function parse(line: string): JSONRPCRequest | undefined {
   try {
-    const message = JSON.parse(line) as JSONRPCRequest | null;
-    return message && typeof message === "object" ? message : undefined;
+    return Object(JSON.parse(line)) as JSONRPCRequest;
   } catch {
     return undefined;
   }
