@@ -1,11 +1,13 @@
+import { amended } from "../conformance/amend-hello.js";
+import { parseOptions, sharedOptions } from "../conformance/options.js";
 import { child } from "../conformance/protocol/child.js";
 import type { Launch } from "../conformance/protocol/peer.js";
 import type { Terminal } from "../conformance/reporters/terminal.js";
 import type { SuiteOptions } from "../conformance/runner/options.js";
 import { excerpt } from "../text/excerpt.js";
 import { UsageError } from "../text/usage-error.js";
-import { dagcheckWords, shellLine } from "./command-line.js";
-import { commandFor, hinting, moduleFlags, moduleHint } from "./module.js";
+import { dagcheckWords, flagWords, shellLine } from "./command-line.js";
+import { commandFor, hinting, moduleHint } from "./module.js";
 import type { AdapterOptions } from "./options.js";
 
 interface Adapter {
@@ -21,9 +23,10 @@ export async function adapterOf(
   options: AdapterOptions,
   terminal: Terminal,
 ): Promise<Adapter> {
-  const { timeout, settle, trace } = options;
+  const { timeout, settle, trace, module, claim, avoid, workers, nodes } = options;
+  parseOptions(sharedOptions, { avoid }, "bad flag");
   const dagcheck = dagcheckWords();
-  if (command[0] === "" || (command.length === 0 && options.module === undefined)) {
+  if (command[0] === "" || (command.length === 0 && module === undefined)) {
     const own = shellLine([
       ...dagcheck,
       "check",
@@ -32,18 +35,18 @@ export async function adapterOf(
       "serve",
     ]);
     throw new UsageError(
-      `there is nothing to check: no command after --, and no --module FILE\nto check dagcheck's own engine: ${own}`,
+      `there is nothing to check: no command after --, no --module FILE, and neither in dagcheck.json\nto check dagcheck's own engine: ${own}`,
     );
   }
-  const started = await commandFor(command, options);
+  // A module's claims are changed as it is loaded, where it is known what the file lacks for each.
+  const started = module === undefined ? command : await commandFor(command, options);
+  const amendments = { claim: module === undefined ? claim : [], avoid, workers, nodes };
   const tail = [
-    ...(timeout ? ["--timeout", `${timeout}`] : []),
-    ...(settle === undefined ? [] : ["--settle", `${settle}`]),
-    ...moduleFlags(options),
+    ...flagWords({ timeout, settle, module, claim, avoid, workers, nodes }),
     ...(command.length > 0 ? ["--", ...command] : []),
   ];
   return {
-    launch: hinting(child(started), moduleHint(command, "check")),
+    launch: amended(hinting(child(started), moduleHint(command, "check")), amendments),
     commandLine: (...words) => shellLine([...dagcheck, ...words, ...tail]),
     display: {
       timeout,

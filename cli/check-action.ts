@@ -1,32 +1,38 @@
-import type { CheckOptions } from "../conformance/check.js";
 import type { Report } from "../conformance/core/report.js";
 import { LARGEST_CASE } from "../conformance/generators/part.js";
 import { isAcyclic } from "../conformance/generators/validity.js";
-import { CAPABILITIES } from "../conformance/profiles/registry.js";
+import type { CheckOptions } from "../conformance/options.js";
 import type { Node } from "../conformance/protocol/messages.js";
-import { claimNames } from "../conformance/stored/baseline.js";
 import { runWithStored } from "../conformance/stored/stored-run.js";
 import type { FormatName } from "../graphs/files/format-names.js";
 import { readGraphFile, toWorkload } from "../graphs/files/read-graph.js";
-import { quote } from "../text/excerpt.js";
 import { UsageError } from "../text/usage-error.js";
 import { visible } from "../text/visible.js";
 import { adapterOf } from "./adapter.js";
+import { flagWords } from "./command-line.js";
 import { interruption } from "./interrupt.js";
 import type { AdapterOptions, ReportOptions } from "./options.js";
 import { outputsOf } from "./outputs.js";
+import { SETTINGS_FILE, settingsFor } from "./settings.js";
 import { reportTrouble } from "./trouble.js";
 
 export interface CheckFlags extends CheckOptions, AdapterOptions, ReportOptions {
   graph?: string;
   format?: FormatName;
-  require?: string[];
   shard?: Report["shard"];
 }
 
-export async function check(command: string[], flags: CheckFlags): Promise<void> {
-  const { terminal, publish } = outputsOf(flags, [flags.baseline, flags.graph, flags.module, ...command]);
-  expectSense(flags);
+export async function check(words: string[], given: CheckFlags): Promise<void> {
+  const { command, ...settings } = await settingsFor(words, given.module);
+  const flags: CheckFlags = { ...settings, ...given };
+  const { terminal, publish } = outputsOf(flags, [
+    SETTINGS_FILE,
+    flags.baseline,
+    flags.graph,
+    flags.module,
+    ...command,
+  ]);
+  if (flags.format && !flags.graph) throw new UsageError("--format needs --graph FILE");
   const { launch, commandLine, display } = await adapterOf(command, flags, terminal);
   const { report, notices, saves } = await runWithStored(launch, {
     ...flags,
@@ -43,6 +49,8 @@ export async function check(command: string[], flags: CheckFlags): Promise<void>
         "--seed",
         `${seed}`,
         ...caseFlags({ ...flags, baseline }),
+        ...(settings.thorough && !flags.thorough ? ["--no-thorough"] : []),
+        ...(settings.updateBaseline ? ["--no-update-baseline"] : []),
       ),
     replayCommand: (path) => commandLine("replay", path),
     onRows: (rows) => terminal.rows(rows),
@@ -56,7 +64,7 @@ export async function check(command: string[], flags: CheckFlags): Promise<void>
   for (const notice of notices) terminal.line(notice);
   for (const save of saves) {
     try {
-      for (const line of save()) terminal.line(line);
+      for (const line of await save()) terminal.line(line);
     } catch (error) {
       reportTrouble(error);
     }
@@ -68,20 +76,9 @@ function duration(seconds: number): string {
   return minutes < 120 ? `${minutes} minutes` : `${Math.round(minutes / 60)} hours`;
 }
 
-function expectSense({ format, graph, require = [] }: CheckFlags): void {
-  if (format && !graph) throw new UsageError("--format needs --graph FILE");
-  const known = claimNames(CAPABILITIES);
-  const unknown = require.find((name) => !known.includes(name));
-  if (unknown !== undefined)
-    throw new UsageError(`--require ${quote(unknown)} is none of ${known.join(", ")}`);
-}
-
 /** The flags besides the seed that decide which cases are run. */
 function caseFlags({ runs, thorough, graph, format, budget, baseline }: CheckFlags): string[] {
-  const valued = Object.entries({ runs, graph, format, budget, baseline }).flatMap(([flag, value]) =>
-    value === undefined ? [] : [`--${flag}`, `${value}`],
-  );
-  return thorough ? [...valued, "--thorough"] : valued;
+  return [...flagWords({ runs, graph, format, budget, baseline }), ...(thorough ? ["--thorough"] : [])];
 }
 
 async function workloadIn({ graph, format }: CheckFlags): Promise<Node[] | undefined> {

@@ -41,6 +41,8 @@ export function registerCheck(program: Command): void {
     .option("--baseline <file>", "accept the failures that this file names")
     .option("--update-baseline", "write this run's failures and claims to the baseline")
     .option("--corpus <folder>", "run the cases saved here first, and save new counterexamples")
+    .addOption(new Option("--no-thorough").hideHelp())
+    .addOption(new Option("--no-update-baseline").hideHelp())
     .option("--shard <i/n>", "run one of n parts, to be joined by dagcheck merge", shard);
   withReports(withAdapter(check))
     .addHelpText(
@@ -55,6 +57,7 @@ Examples:
   dagcheck check --graph tasks.json --html report.html -- ./adapter
 
 Exits 0 if nothing failed, 1 if something did, 2 if there is no verdict.
+dagcheck.json in the current folder may hold the command or module, and any option.
 To write an adapter, start with dagcheck init.`,
     )
     .action(async (command: string[], flags: CheckFlags) =>

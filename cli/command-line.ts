@@ -11,6 +11,15 @@ export function shellLine(words: readonly string[]): string {
   return words.map(shellWord).join(" ");
 }
 
+/** The flags that give these options. One that is absent or empty is left out. */
+export function flagWords(
+  options: Record<string, string | number | readonly string[] | undefined>,
+): string[] {
+  return Object.entries(options).flatMap(([flag, value = ""]) =>
+    `${value}` ? [`--${flag}`, `${value}`] : [],
+  );
+}
+
 /** What a report cannot print, such as a line break, is spelled with `printf`, since `$'…'` is not in every shell. */
 function shellWord(word: string): string {
   if (visible(word) === word) return quote(word);

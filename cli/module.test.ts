@@ -105,7 +105,6 @@ it.each([
   [["--module", ""], "--module needs the name of a file"],
   [["--module", "a.py", "--", "python3"], "not both"],
   [["--module", "a.py", "--json", "a.py"], "would overwrite a.py"],
-  [["--claim", "strict"], "--claim needs --module"],
 ])("check %j exits 2 with the cause", async (flags, cause) => {
   const { code, stderr } = await dagcheck(["check", ...flags], { cwd: dirname(written({ "a.py": TODO })) });
   expect([code, stderr]).toEqual([2, expect.stringContaining(cause)]);

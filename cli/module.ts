@@ -27,11 +27,6 @@ export async function commandFor(
   return adapter.command;
 }
 
-/** The flags that name the same module and claims again. */
-export function moduleFlags({ module, claim }: ModuleOptions): string[] {
-  return [...(module ? ["--module", module] : []), ...(claim ? ["--claim", claim.join(",")] : [])];
-}
-
 /** For a command that runs what looks like a module and not an adapter: the advice to use `--module`. */
 export function moduleHint(command: string[], subcommand: "check" | "bench"): string | undefined {
   const file = command.find((word) => /\.(py|[cm]?js)$/.test(word) && looksLikeModule(word));

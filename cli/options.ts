@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError } from "commander";
+import type { Amendments } from "../conformance/amend-hello.js";
 import { DEFAULT_SETTLE, DEFAULT_TIMEOUT, MAX_TIMEOUT } from "../conformance/runner/defaults.js";
 
 export function wholeNumber(least: number, most = Number.MAX_SAFE_INTEGER) {
@@ -18,7 +19,7 @@ export function list(text: string, earlier: string[] = []): string[] {
 
 export interface ModuleOptions {
   module?: string;
-  claim?: string[];
+  claim?: readonly string[];
 }
 
 export function withModule(command: Command): Command {
@@ -27,14 +28,10 @@ export function withModule(command: Command): Command {
       "--module <file>",
       "in place of an adapter: a Python file with execute_plan or TodoList, or a JavaScript module that exports an Implementation",
     )
-    .option(
-      "--claim <capabilities>",
-      "add to the module's claims or, with a minus, remove: strict,-render",
-      list,
-    );
+    .option("--claim <capabilities>", "add to the claims or, with a minus, remove: strict,-render", list);
 }
 
-export interface AdapterOptions extends ModuleOptions {
+export interface AdapterOptions extends ModuleOptions, Amendments {
   timeout?: number;
   settle?: number;
   trace?: boolean;
@@ -53,6 +50,9 @@ export function withAdapter(command: Command): Command {
       `how long to wait for a step that starts late (default: ${DEFAULT_SETTLE})`,
       wholeNumber(0, MAX_TIMEOUT),
     )
+    .option("--avoid <names>", "never send these, as if hello had them in limits.avoid: cycles,empty", list)
+    .option("--workers <n>", "it can have at most this many steps in flight", wholeNumber(2))
+    .option("--nodes <n>", "send it at most this many nodes or tasks", wholeNumber(4))
     .option("--trace", "print every message to and from the adapter");
 }
 

@@ -9,11 +9,17 @@ import { UsageError } from "../text/usage-error.js";
 import { adapterOf } from "./adapter.js";
 import type { AdapterOptions, ReportOptions } from "./options.js";
 import { outputsOf } from "./outputs.js";
+import { SETTINGS_FILE, settingsFor } from "./settings.js";
 
-export async function replay(operands: string[], flags: AdapterOptions & ReportOptions): Promise<void> {
-  const paths = operands.slice(0, pathCount(operands));
-  const command = operands.slice(paths.length);
-  const { terminal, publish } = outputsOf(flags, [...operands, flags.module]);
+export async function replay(operands: string[], given: AdapterOptions & ReportOptions): Promise<void> {
+  const named = operands.slice(0, pathCount(operands));
+  const { command, corpus, ...settings } = await settingsFor(operands.slice(named.length), given.module);
+  const flags = { ...settings, ...given };
+  const paths = named.length === 0 && corpus ? [corpus] : named;
+  // The reports that the settings name are those of `check`.
+  const { terminal, publish } = outputsOf(given, [SETTINGS_FILE, ...paths, flags.module, ...command]);
+  if (paths.length === 0)
+    throw new UsageError(`name the saved cases to replay, or a corpus in ${SETTINGS_FILE}`);
   const { launch, commandLine, display } = await adapterOf(command, flags, terminal);
   const cases = await readCases(paths, (path) => commandLine("replay", path));
   if (cases.length === 0) throw new UsageError(`there is no saved case in ${paths.join(" or ")}`);
@@ -47,7 +53,7 @@ export async function replay(operands: string[], flags: AdapterOptions & ReportO
 /** The operands before `--` are cases. Without it, the adapter begins at the first that is neither JSON nor a folder. */
 function pathCount(operands: string[]): number {
   const dashes = process.argv.indexOf("--");
-  if (dashes >= 0) return Math.max(1, operands.length - (process.argv.length - dashes - 1));
+  if (dashes >= 0) return operands.length - (process.argv.length - dashes - 1);
   const adapter = operands.findIndex(
     (word, index) => index > 0 && !word.endsWith(".json") && !isFolder(word),
   );

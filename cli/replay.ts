@@ -5,8 +5,11 @@ export function registerReplay(program: Command): void {
   const replay = program
     .command("replay")
     .description("run saved cases on an adapter")
-    .usage("[options] <cases...> [-- command...]")
-    .argument("<cases>", "files that check --corpus saved, or folders of them");
+    .usage("[options] [cases...] [-- command...]")
+    .argument(
+      "[cases]",
+      "files that check --corpus saved, or folders of them (default: the corpus in dagcheck.json)",
+    );
   withReports(withAdapter(replay))
     .addHelpText(
       "after",
@@ -18,7 +21,7 @@ Examples:
 
 Exits 0 if the cases pass, 1 if one fails, 2 if none can be run.`,
     )
-    .action(async (first: string, rest: string[], flags: AdapterOptions & ReportOptions) =>
-      (await import("./replay-action.js")).replay([first, ...rest], flags),
+    .action(async (first: string | undefined, rest: string[], flags: AdapterOptions & ReportOptions) =>
+      (await import("./replay-action.js")).replay(first === undefined ? [] : [first, ...rest], flags),
     );
 }

@@ -1,6 +1,7 @@
 export type { Implementation } from "./adapters/implementation.js";
 export { serve } from "./adapters/serve.js";
-export { type CheckOptions, check, type Report } from "./check.js";
+export { check, type Report } from "./check.js";
+export type { CheckOptions } from "./options.js";
 export type {
   Board,
   BoardId,

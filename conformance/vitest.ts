@@ -1,9 +1,10 @@
 import { afterAll, describe, it, type TestContext } from "vitest";
 import { visible } from "../text/visible.js";
 import type { Implementation } from "./adapters/implementation.js";
-import { type CheckOptions, check } from "./check.js";
+import { check } from "./check.js";
 import { judgedNothing, type Report } from "./core/report.js";
 import { profileOf, type Requirement } from "./core/requirement.js";
+import { type CheckOptions, checkOptions, parseOptions } from "./options.js";
 import { REQUIREMENTS } from "./profiles/index.js";
 import type { ProfileName } from "./profiles/registry.js";
 import { counterexampleLines, remarks, specPage } from "./reporters/row-text.js";
@@ -17,6 +18,7 @@ export function describeConformance(
   subject: Implementation | readonly string[],
   options: CheckOptions = {},
 ): void {
+  parseOptions(checkOptions, options, "bad options for describeConformance");
   const requirements = [...select(REQUIREMENTS, options).chosen].filter(
     (requirement) => !("name" in subject) || subject[profileOf(requirement) as ProfileName],
   );

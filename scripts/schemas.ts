@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { settingsFile } from "../cli/settings.js";
 import { reportSchema } from "../conformance/core/report.js";
 import { KINDS, PROFILES } from "../conformance/profiles/index.js";
 import { HELLO, PING } from "../conformance/protocol/messages.js";
@@ -22,6 +23,7 @@ export function schemaFiles(): Map<string, string> {
     caseFile.extend({ kind: z.literal(name), data: schema }),
   );
   schemas.set("report", reportSchema).set("baseline", baselineFile).set("case", z.union(cases));
+  schemas.set("settings", settingsFile);
 
   return new Map(
     [...schemas].map(([name, schema]) => {

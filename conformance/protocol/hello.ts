@@ -10,9 +10,14 @@ import { Session, type SessionOptions } from "./session.js";
 
 export const START_UP_MS = 10_000;
 
+export type Hello = ResultOf<typeof HELLO>;
+
+/** An adapter whose claims and limits the user has added to. */
+export type AmendedLaunch = Launch & { amend?(hello: Hello): Hello };
+
 export interface Greeting {
   session: Session;
-  hello: ResultOf<typeof HELLO>;
+  hello: Hello;
 }
 
 /** Starts a process of the adapter and says `hello`. Throws a `Breakdown` if it gives no valid answer. */
@@ -33,18 +38,24 @@ export interface Introduction extends Greeting {
 
 /** Like `greet`, for the first process: an adapter that cannot start, or claims nonsense, is a usage error. */
 export async function meet(
-  launch: Launch,
+  launch: AmendedLaunch,
   profiles: readonly ProfileProtocol[],
   options: SessionOptions,
 ): Promise<Introduction> {
   let greeting: Greeting | undefined;
   try {
     greeting = await greet(launch, options);
-    const claims = claimsOf(greeting.hello.profiles, profiles);
-    const limits = limitsOf(greeting.hello.limits);
-    if (limits?.nodes && [...claims.values()].some((claimed) => claimed.has("scale")))
-      throw badClaim("scale and gives limits.nodes, which exclude each other");
-    return { ...greeting, claims, limits };
+    const hello = launch.amend?.(greeting.hello) ?? greeting.hello;
+    const claims = claimsOf(hello.profiles, profiles);
+    const limits = limitsOf(hello.limits);
+    if (limits?.nodes && [...claims.values()].some((claimed) => claimed.has("scale"))) {
+      throw badClaim(
+        greeting.hello.limits?.nodes
+          ? "scale and gives limits.nodes, which exclude each other"
+          : "scale, which --nodes rules out; add --claim=-scale",
+      );
+    }
+    return { ...greeting, hello, claims, limits };
   } catch (error) {
     await greeting?.session.close();
     throw error instanceof Breakdown ? new NoHello(error) : error;

@@ -1,8 +1,12 @@
+import { statSync } from "node:fs";
 import { z } from "zod";
+import { UsageError } from "../../text/usage-error.js";
 import { type Report, reportSchema, storedCase } from "../core/report.js";
 import { limitInWords } from "../protocol/limits.js";
 import { type PassedCases, passedCases } from "./passed-cases.js";
+import { withoutLinks } from "./prepare-outputs.js";
 import { readStored } from "./read-stored.js";
+import { jsonText, replaceFile } from "./write-file.js";
 
 export const baselineFile = z.object({
   /** Version 1 has no `limits`, `flaky` or `passed`. */
@@ -20,6 +24,28 @@ export type Baseline = z.infer<typeof baselineFile>;
 
 export function readBaseline(path: string): Promise<Baseline> {
   return readStored(path, "baseline", baselineFile, 2);
+}
+
+/** Nothing if the file is missing or empty. */
+export async function baselineIfAny(path: string): Promise<Baseline | undefined> {
+  return statSync(path, { throwIfNoEntry: false })?.size ? readBaseline(path) : undefined;
+}
+
+/** The wait outlasts the ten seconds after which the lock of a killed process is taken over. */
+const LOCK_RETRIES = { retries: 300, factor: 1, minTimeout: 100 };
+
+/** Reads the file again under a lock, so that what another run has written meanwhile is kept. */
+export async function changeBaseline(path: string, change: (current?: Baseline) => Baseline): Promise<void> {
+  const { lock } = await import("proper-lockfile");
+  const file = withoutLinks(path);
+  const release = await lock(file, { realpath: false, retries: LOCK_RETRIES }).catch((error: Error) => {
+    throw new UsageError(`cannot write ${path}: ${error.message}`);
+  });
+  try {
+    replaceFile(file, jsonText(change(await baselineIfAny(path))));
+  } finally {
+    await release();
+  }
 }
 
 /** `tracker` and `tracker:retry`, for each profile and capability. */

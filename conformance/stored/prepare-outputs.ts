@@ -58,7 +58,7 @@ function regularFile(file: string | 0): BigIntStats | undefined {
   }
 }
 
-function withoutLinks(path: string): string {
+export function withoutLinks(path: string): string {
   try {
     return realpathSync.native(path);
   } catch (error) {

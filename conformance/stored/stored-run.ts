@@ -1,22 +1,31 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { quote } from "../../text/excerpt.js";
 import { UsageError } from "../../text/usage-error.js";
 import { judgedNothing, type Report, type RequirementResult } from "../core/report.js";
 import { PROFILES } from "../profiles/index.js";
+import { CAPABILITIES } from "../profiles/registry.js";
 import type { Launch } from "../protocol/peer.js";
 import type { SavedCase } from "../runner/case-queue.js";
 import { FLAKY_ATTEMPTS } from "../runner/defaults.js";
 import type { StoredFiles, SuiteOptions } from "../runner/options.js";
 import { runSuite } from "../runner/run-suite.js";
-import { type Baseline, claimNames, departures, readBaseline } from "./baseline.js";
+import {
+  type Baseline,
+  baselineIfAny,
+  changeBaseline,
+  claimNames,
+  departures,
+  readBaseline,
+} from "./baseline.js";
 import { Comparing } from "./comparing.js";
 import { readCorpus, revive, saveCounterexamples } from "./corpus.js";
 import { Recording } from "./recording.js";
-import { expectWritable, jsonText, replaceFile } from "./write-file.js";
+import { expectWritable } from "./write-file.js";
 
 interface StoredRunOptions extends Omit<SuiteOptions, "again" | "saved" | "known">, StoredFiles {
   /** Profiles and capabilities that must be claimed, as in `tracker:retry`. */
-  require?: string[];
+  require?: readonly string[];
   /** The command that repeats a run of these requirements, against this baseline if one is given. */
   again(ids: string[], seed: number, baseline?: string): string;
   /** The command that replays a saved case. */
@@ -28,12 +37,16 @@ interface StoredRun {
   /** What the user should know of the baseline, though it does not fail the run. */
   notices: string[];
   /** Each writes files, and says what it wrote. They are apart so that one can fail without the others. */
-  saves: (() => string[])[];
+  saves: (() => Promise<string[]>)[];
 }
 
 /** Runs the suite against a baseline and a corpus, if they are given. */
 export async function runWithStored(launch: Launch, options: StoredRunOptions): Promise<StoredRun> {
   const { baseline: path, updateBaseline, corpus, shard, require = [] } = options;
+  const claimable = claimNames(CAPABILITIES);
+  const unknown = require.find((name) => !claimable.includes(name));
+  if (unknown !== undefined)
+    throw new UsageError(`--require ${quote(unknown)} is none of ${claimable.join(", ")}`);
   const former = await formerBaseline(options);
   const seed = options.seed ?? former?.seed;
   if (shard && seed === undefined) throw new UsageError("--shard needs --seed, the same for every shard");
@@ -71,11 +84,11 @@ export async function runWithStored(launch: Launch, options: StoredRunOptions): 
   if (unfit) problems.push("The baseline was left as it was.");
   const requirements = unfit ? found.requirements.map(unaccepted) : found.requirements;
 
-  const saveCases = (): string[] =>
+  const saveCases = async (): Promise<string[]> =>
     (corpus ? saveCounterexamples(corpus, found) : []).map((file) => `saved ${file}`);
-  const saveBaseline = (): string[] => {
+  const saveBaseline = async (): Promise<string[]> => {
     if (!path || !recording || unfit) return [];
-    replaceFile(path, jsonText(recording.baseline(found, former)));
+    await changeBaseline(path, (current) => recording.baseline(found, current));
     const regressed = [...recording.regressed]
       .map(({ id }) => id)
       .sort()
@@ -97,9 +110,11 @@ async function formerBaseline({
   if (updateBaseline && !baseline) throw new UsageError("--update-baseline needs --baseline FILE");
   if (updateBaseline && shard) throw new UsageError("--update-baseline needs a whole run, not a shard");
   if (baseline === undefined) return undefined;
-  if (updateBaseline) expectWritable(baseline);
+  if (updateBaseline) {
+    expectWritable(baseline);
+    return baselineIfAny(baseline);
+  }
   if (existsSync(baseline)) return readBaseline(baseline);
-  if (updateBaseline) return undefined;
   throw new UsageError(`there is no baseline ${baseline}; add --update-baseline to create it`);
 }
 

@@ -32,7 +32,7 @@ export function claimedWith(
     if (meant.length === 0) {
       const choices = profiles.map(({ name, capabilities }) => `${name} has ${capabilities.join(", ")}`);
       throw new UsageError(
-        `${source} ${quote(change)} is no capability of this module's profiles: ${choices.join("; ")}\nto remove one, put a minus before it`,
+        `${source} ${quote(change)} is no capability of the profiles on offer: ${choices.join("; ")}\nto remove one, put a minus before it`,
       );
     }
     for (const { name, capability } of meant) {
@@ -45,7 +45,8 @@ export function claimedWith(
   if (claimed.size === 0) throw new UsageError("--claim leaves no profile to check");
   for (const profile of profiles) {
     const flaw = flawIn(claimed.get(profile.name) ?? new Set(), profile);
-    if (flaw) throw new UsageError(`${changes.length > 0 ? "with --claim, " : ""}the module claims ${flaw}`);
+    if (flaw)
+      throw new UsageError(`${changes.length > 0 ? "with --claim, " : ""}the implementation claims ${flaw}`);
   }
   return Object.fromEntries([...claimed].map(([name, capabilities]) => [name, [...capabilities]]));
 }
