@@ -14,7 +14,8 @@ export function referenceTracker(strict: boolean): TrackerImplementation {
   return {
     capabilities: CAPABILITIES.tracker.filter((capability) => !unclaimed.includes(capability)),
     create: () => asTracker(new TodoList({ strict })),
-    open: async (folder) => asTracker(await openTodoList(join(folder, "tasks.db"), { strict })),
+    // The suite kills processes but never cuts the power, so flushing would only slow it down.
+    open: async (folder) => asTracker(await openTodoList(join(folder, "tasks.db"), { strict, sync: false })),
   };
 }
 

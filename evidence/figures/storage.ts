@@ -36,7 +36,7 @@ export async function measure({ small }: FigureOptions): Promise<string> {
   try {
     for (const size of sizes) {
       const file = join(folder, `${size}.db`);
-      const built = await openTodoList(file);
+      const built = await openTodoList(file, { sync: false });
       for (let id = 1; id <= size; id++) built.addTask("task", id === 1 ? [] : [id - 1]);
       built.close();
       const bytes = statSync(file).size;

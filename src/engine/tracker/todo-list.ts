@@ -145,7 +145,7 @@ export class TodoList {
     return this.#store.read(() => renderCompactView(this.#store, options));
   }
 
-  /** Copies a stored list to a new file, while others may go on writing. It never replaces a file. */
+  /** Copies a stored list to a new file. It never replaces a file. */
   backup(path: string): void {
     expectPath(path);
     this.#store.backup(path);

@@ -21,42 +21,31 @@ test("a backup is one file that holds every finished call, and nothing of a call
   todo.changeTaskStatus(2, "FAILED");
   const target = join(folder, "it's é %41?#.db");
   const writer = new Connection(file, "rw", 0);
-  writer.transaction("write", () => {
-    writer.exec("UPDATE tasks SET priority = 9");
-    todo.backup(target);
-  });
+  writer.exec("BEGIN IMMEDIATE; UPDATE tasks SET priority = 9");
+  todo.backup(target);
+  writer.exec("COMMIT");
   writer.close();
 
   expect(readdirSync(folder)).toEqual(["it's é %41?#.db"]);
   expect(statSync(target).mode & 0o777).toBe(0o600);
   const copy = await open(target);
   expect([copy.getTask(1).priority, copy.failureCauses(1), copy.retryTask(2)]).toEqual([3, [2], true]);
-  expect(readdirSync(folder)).toContain("it's é %41?#.db-wal");
   expect(todo.getTask(2).status).toBe("FAILED");
 });
 
-test("a backup, made or refused, keeps this process's locks", async () => {
+test("a backup cannot take the name of the list, or of a file that SQLite would take for its own", async () => {
   const file = join(scratch(), "tasks.db");
   const todo = await open(file);
-  todo.addTask("a");
-  todo.addTask("b");
-  todo.backup(`${file}.copy`);
-  for (const own of ["", "-wal", "-shm"]) expect(() => todo.backup(file + own)).toThrow("already exists");
-  expect(() => todo.backup(`${file}-journal`)).toThrow("SQLite reserves that name");
-  // A process that finds no lock takes itself for the last one, and deletes the log as it closes.
-  const claim = `import { openTodoList } from "dagcheck"; const todo = await openTodoList(process.argv[1]);
-    console.log(String(todo.claimTask().id)); todo.close();`;
-  const { stdout } = await run(process.execPath, ["--input-type=module", "-e", claim, file]);
-  expect([Number(stdout), todo.claimTask().id]).toEqual([1, 2]);
-  expect(statSync(`${file}-wal`).size).toBeGreaterThan(0);
+  expect(() => todo.backup(file)).toThrow("already exists");
+  for (const own of ["-journal", "-wal"])
+    expect(() => todo.backup(file + own)).toThrow("SQLite reserves that name");
 });
 
 test("backups made while another process writes are each a settled list, and cost it no call", async () => {
   const file = join(scratch(), "tasks.db");
   const todo = await openTodoList(file);
   onTestFinished(() => todo.close());
-  // Long enough for several checkpoints.
-  const write = `import { openTodoList } from "dagcheck"; const todo = await openTodoList(process.argv[1]);
+  const write = `import { openTodoList } from "dagcheck"; const todo = await openTodoList(process.argv[1], { sync: false });
     for (let id = 1; id <= 1000; id++) todo.addTask("t", id > 1 ? [id - 1] : []); todo.close();`;
   const writer = run(process.execPath, ["--input-type=module", "-e", write, file]);
   for (let count = 0, size = 0; size < 1000; count++) {

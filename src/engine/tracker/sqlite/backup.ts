@@ -1,7 +1,10 @@
 import {
   chmodSync,
+  closeSync,
   existsSync,
+  fsyncSync,
   mkdtempSync,
+  openSync,
   realpathSync,
   renameSync,
   rmSync,
@@ -10,7 +13,7 @@ import {
 } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
-import { Connection } from "./connection.js";
+import type { Connection } from "./connection.js";
 import { StorageError } from "./storage-error.js";
 
 /** Writes one state of a list to a new file, which gets its name only once it is whole. */
@@ -25,6 +28,7 @@ export function backUp(source: Connection, path: string): void {
       // A rename replaces whatever is there, so the name is first taken in a way that fails if it is in use.
       writeFileSync(target, "", { flag: "wx" });
       renameSync(draft, target);
+      if (process.platform !== "win32") flush(dirname(target), "r");
     } finally {
       rmSync(folder, { recursive: true });
     }
@@ -42,19 +46,23 @@ function checkIsFree(target: string, source: string): void {
   const taken = [target, `${target}-wal`, `${target}-journal`].find(existsSync);
   if (taken) throw new Error(`${taken} already exists; choose another name`);
   // SQLite would take the backup for the list's journal, and delete it.
-  if (join(realpathSync(dirname(target)), basename(target)) === `${realpathSync(source)}-journal`) {
+  const real = join(realpathSync(dirname(target)), basename(target));
+  if (["-journal", "-wal", "-shm"].some((suffix) => real === realpathSync(source) + suffix)) {
     throw new Error("SQLite reserves that name; choose another");
   }
 }
 
-/** Only SQLite may read the source: closing any other handle on it drops this process's locks. */
 function copy(source: Connection, draft: string): void {
   source.run("VACUUM list INTO ?", pathToFileURL(draft).href);
-  const connection = new Connection(draft, "rw", 0);
-  try {
-    connection.exec("PRAGMA list.journal_mode = WAL");
-  } finally {
-    connection.close();
-  }
+  flush(draft, "r+");
   chmodSync(draft, statSync(source.file).mode);
+}
+
+function flush(path: string, flags: string): void {
+  const handle = openSync(path, flags);
+  try {
+    fsyncSync(handle);
+  } finally {
+    closeSync(handle);
+  }
 }

@@ -16,7 +16,7 @@ const REASONS: Record<number, StorageError["reason"]> = {
  * A transaction takes its lock as it begins. So a writer never acts on a state that has since changed, and no
  * prepared statement meets a busy file: libsql would leave it running, and holding on to its next lock.
  */
-const BEGIN = { read: "BEGIN; PRAGMA list.schema_version", write: "BEGIN IMMEDIATE" };
+const BEGIN = { read: "BEGIN; PRAGMA list.schema_version", write: "BEGIN EXCLUSIVE" };
 
 function openInMemory(file: string, timeout: number): Database {
   try {
@@ -41,8 +41,6 @@ export class Connection {
   ) {
     // libsql's `close` keeps a file open until its statements are garbage collected. DETACH lets go at once.
     this.#database = openInMemory(file, busyTimeout);
-    // SQLite's own checkpoints can lose a commit: see checkpoint.ts.
-    this.exec("PRAGMA wal_autocheckpoint = 0");
     this.run("ATTACH ? AS list", `${pathToFileURL(file)}?mode=${mode}`);
   }
 

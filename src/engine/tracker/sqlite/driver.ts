@@ -1,5 +1,5 @@
-// libsql is an optional dependency, with a binary for some platforms only. The package must build and load
-// without it, so the little that is used of it is declared here.
+// libsql and koffi are optional dependencies, with binaries for some platforms only. The package must build and
+// load without them, so the little that is used of them is declared here.
 
 import { createRequire } from "node:module";
 
@@ -28,10 +28,21 @@ export function loadDriver(): Driver {
   return require("libsql");
 }
 
+export type Flock = (handle: number, operation: number) => number;
+
+let flock: Flock | undefined;
+
+/** The C library's `flock`, which Node lacks. Windows has none and needs none: its locks belong to a handle. */
+export function loadFlock(): Flock {
+  flock ??= process.platform === "win32" ? () => 0 : require("koffi").load(null).func("int flock(int, int)");
+  return flock as Flock;
+}
+
 /** Whether lists can be stored on this platform. */
 export function hasDriver(): boolean {
   try {
     loadDriver();
+    loadFlock();
     return true;
   } catch {
     return false;

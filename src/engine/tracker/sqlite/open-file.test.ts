@@ -75,6 +75,29 @@ test("a refused file keeps the log that its writer left behind", async () => {
   expect(contents()).toEqual(before);
 });
 
+test("a version 1 file opens with the calls that a kill left in its log, and is then one file", async () => {
+  const [source, file] = [copy(), join(scratch(), "tasks.db")];
+  const writer = new Connection(source, "rw", 0);
+  writer.exec("UPDATE tasks SET priority = 5 WHERE id = 7");
+  for (const suffix of ["", "-wal", "-shm"]) copyFileSync(source + suffix, file + suffix);
+  writer.close();
+  const todo = await openTodoList(file);
+  expect([todo.getTask(7).priority, todo.addTask("a").id]).toEqual([5, 8]);
+  expect(readdirSync(dirname(file))).toEqual(["tasks.db"]);
+  todo.close();
+});
+
+test("a list whose log another program still uses is not opened until that lets go", async () => {
+  const file = copy();
+  const other = new Connection(file, "rw", 0);
+  other.exec("UPDATE tasks SET priority = 5 WHERE id = 7");
+  await expect(openTodoList(file, { busyTimeout: 0 })).rejects.toThrow("close it in dagcheck 0.1.0");
+  setTimeout(() => other.close(), 30);
+  const todo = await openTodoList(file);
+  expect(todo.getTask(7).priority).toBe(5);
+  todo.close();
+});
+
 test("an empty file becomes a list, whatever its name, and is one file once closed", async () => {
   const file = join(scratch(), "é %41?mode=ro#.db");
   writeFileSync(file, "");
@@ -94,6 +117,7 @@ test("a path that cannot be a list is named in the error", async () => {
     /a\.db .*its folder does not exist/,
   );
   await expect(openTodoList(join(folder, "a.db"), { timeout: 1 })).rejects.toThrow("unknown option");
+  await expect(openTodoList(join(folder, "a.db"), { sync: "no" })).rejects.toThrow("sync must be");
   await expect(openTodoList("")).rejects.toThrow("needs the path of a file");
   await expect(openTodoList(join(folder, "a.db"), { busyTimeout: -1 })).rejects.toThrow(
     "busyTimeout must be",

@@ -1,26 +1,41 @@
-import { constants, existsSync, realpathSync, statSync } from "node:fs";
+import { accessSync, constants, existsSync, realpathSync, statSync } from "node:fs";
 import { chmod } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Connection } from "./connection.js";
+import { FileLock } from "./file-lock.js";
 import { APPLICATION_ID, DAMAGE, FORMAT_VERSION, SCHEMA, SCHEMA_NAMES } from "./format.js";
 import { type StorageError, storageError } from "./storage-error.js";
 
+export interface FileOptions {
+  busyTimeout: number;
+  sync: boolean;
+}
+
+/** Use the connection only while holding the lock. */
+export interface OpenFile {
+  connection: Connection;
+  lock: FileLock;
+}
+
 /** Opens a list's file, or creates it. Nothing is written to a file until it is known to be ours or empty. */
-export async function openFile(path: string, busyTimeout: number): Promise<Connection> {
-  // SQLite keeps its log beside the target of a link.
+export async function openFile(path: string, options: FileOptions): Promise<OpenFile> {
+  // SQLite keeps its journal beside the target of a link.
   const file = existsSync(path) ? realpathSync(path) : resolve(path);
   checkPath(file);
   await restoreWriting(file);
 
-  const deadline = performance.now() + busyTimeout;
+  const lock = new FileLock(file, options.busyTimeout);
+  const deadline = performance.now() + options.busyTimeout;
   for (;;) {
     try {
-      return tryToOpen(file, busyTimeout);
+      return { connection: lock.hold(() => tryToOpen(file, options)), lock };
     } catch (error) {
-      // Where processes switch a new file to WAL together, SQLite turns some away without waiting.
-      if ((error as StorageError).reason !== "busy" || performance.now() >= deadline) throw error;
-      await sleep(1 + 10 * Math.random());
+      if ((error as StorageError).reason !== "busy" || performance.now() >= deadline) {
+        lock.close();
+        throw error;
+      }
+      await sleep(20);
     }
   }
 }
@@ -35,7 +50,7 @@ function checkPath(file: string): void {
   if (stats.size === 1) throw storageError(file, "foreign");
 }
 
-/** Reading a read-only list leaves read-only -wal and -shm files. Once the list is writable, they must be too. */
+/** Reading a read-only list of 0.1.0 leaves read-only -wal and -shm files. Once it is writable, they must be too. */
 async function restoreWriting(file: string): Promise<void> {
   const modeOf = (path: string): number => statSync(path, { throwIfNoEntry: false })?.mode ?? 0;
   const stuck = [`${file}-wal`, `${file}-shm`].filter(
@@ -45,22 +60,53 @@ async function restoreWriting(file: string): Promise<void> {
   await Promise.allSettled(stuck.map((path) => chmod(path, modeOf(file))));
 }
 
-function tryToOpen(file: string, busyTimeout: number): Connection {
+function tryToOpen(file: string, { busyTimeout, sync }: FileOptions): Connection {
   // Closing a writable connection folds the log into the file, so a file with a log is examined read-only.
   const hasLog = existsSync(file) && existsSync(`${file}-wal`);
-  let connection = new Connection(file, hasLog ? "ro" : "rwc", busyTimeout);
+  let connection = new Connection(file, hasLog ? "ro" : "rwc", 0);
   try {
     const isNew = connection.transaction("read", () => isEmpty(connection) || verify(connection));
     if (hasLog) {
       connection.close();
-      connection = new Connection(file, "rwc", busyTimeout);
+      connection = new Connection(file, "rwc", 0);
     }
-    connection.exec("PRAGMA list.synchronous = NORMAL");
-    if (isNew) create(connection);
+    // On macOS a plain fsync stops at the disk's cache.
+    connection.exec("PRAGMA fullfsync = ON");
+    if (isWritable(file)) useRollbackJournal(connection);
+    // A commit is the removal of the journal, which EXTRA flushes and FULL does not.
+    connection.exec(`PRAGMA list.synchronous = ${sync ? "EXTRA" : "OFF"}`);
+    if (isNew) connection.transaction("write", () => connection.exec(SCHEMA));
+    connection.exec(`PRAGMA busy_timeout = ${busyTimeout}`);
     return connection;
   } catch (error) {
     connection.close();
     throw error;
+  }
+}
+
+function isWritable(file: string): boolean {
+  try {
+    accessSync(file, constants.W_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/**
+ * Lists of 0.1.0 have a write-ahead log, which this folds into the file. A log is safe only while every
+ * connection keeps its locks between calls, and grows without bound behind a reader.
+ */
+function useRollbackJournal(connection: Connection): void {
+  try {
+    connection.exec("PRAGMA list.journal_mode = DELETE");
+  } catch (error) {
+    if ((error as StorageError).reason !== "busy") throw error;
+    throw storageError(
+      connection.file,
+      "busy",
+      "close it in dagcheck 0.1.0 and other programs, then try again",
+    );
   }
 }
 
@@ -101,10 +147,4 @@ function verify(connection: Connection): undefined {
   for (const [damage, query] of Object.entries(DAMAGE)) {
     if (connection.value(query)) throw storageError(file, "damaged", damage);
   }
-}
-
-function create(connection: Connection): void {
-  connection.exec("PRAGMA list.journal_mode = WAL");
-  // Another process may have created the list since this one looked.
-  connection.transaction("write", () => (isEmpty(connection) ? connection.exec(SCHEMA) : verify(connection)));
 }

@@ -1,4 +1,5 @@
-import { chmodSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { chmodSync, copyFileSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
@@ -10,7 +11,7 @@ import { Connection } from "./connection.js";
 const newFile = () => join(scratch(), "tasks.db");
 
 async function open(file, options?) {
-  const todo = await openTodoList(file, options);
+  const todo = await openTodoList(file, { sync: false, ...options });
   onTestFinished(() => todo.close());
   return todo;
 }
@@ -30,7 +31,7 @@ async function inProcess(body, file) {
 }
 
 test("SQLite is loaded by the first stored list, and not before", async () => {
-  const body = `const loaded = () => process.report.getReport().sharedObjects.some((name) => /libsql/.test(name));
+  const body = `const loaded = () => process.report.getReport().sharedObjects.some((name) => name.includes("@libsql"));
     const before = loaded(); await openTodoList(file); console.log([before, loaded()]);`;
   expect(await inProcess(body, newFile())).toEqual([false, true]);
 });
@@ -45,7 +46,7 @@ test("a call that has returned survives SIGKILL", async () => {
 
 test("processes that create one file together lose no update and claim no task twice", async () => {
   const file = newFile();
-  const body = `await import("libsql"); await new Promise((go) => setTimeout(go, ${Date.now() + 700} - Date.now()));
+  const body = `await import("libsql"); await new Promise((go) => setTimeout(go, Math.max(1, ${Date.now() + 700} - Date.now())));
     const todo = await openTodoList(file); const claimed = [];
     for (let i = 0; i < 50; i++) todo.addTask("t");
     for (let task; (task = todo.claimTask()); claimed.push(task.id)) todo.changeTaskStatus(task.id, "SUCCEEDED");
@@ -55,13 +56,49 @@ test("processes that create one file together lose no update and claim no task t
   expect((await open(file)).renderCompact()).toBe("# tasks=200 SUCCEEDED=200 next=- omitted=0");
 });
 
-test("a locked file can be read, and a write to it gives up after busyTimeout", async () => {
+test("reading the file of an open list loses no call of another process", async () => {
+  const file = newFile();
+  const todo = await open(file);
+  todo.addTask("a");
+  for (const name of readdirSync(dirname(file))) readFileSync(join(dirname(file), name));
+  await inProcess(`const todo = await openTodoList(file); todo.addTask("b"); todo.close();`, file);
+  todo.addTask("c");
+  await inProcess(`(await openTodoList(file)).addTask("d"); process.kill(process.pid, "SIGKILL");`, file);
+  todo.close();
+  expect((await open(file)).listTasks().map((task) => task.description)).toEqual([..."abcd"]);
+});
+
+test("a read of the file in the middle of a call lets no other process in", async () => {
+  const file = newFile();
+  const todo = await open(file);
+  const body = `await openTodoList(file, { busyTimeout: 5 }).catch(({ reason }) => process.stdout.write(reason));`;
+  let refusal = "";
+  function countTokens() {
+    readFileSync(file);
+    refusal ||= execFileSync(process.execPath, program(body, file), { encoding: "utf8" });
+    return 1;
+  }
+  todo.renderCompact({ budget: 10, countTokens });
+  expect(refusal).toBe("busy");
+});
+
+test("a change is flushed in full by default", async () => {
+  const transaction = vi.spyOn(Connection.prototype, "transaction");
+  await open(newFile(), { sync: undefined });
+  const [connection] = transaction.mock.contexts;
+  transaction.mockRestore();
+  const settings = ["list.synchronous", "fullfsync", "list.journal_mode"];
+  expect(settings.map((name) => connection.value(`PRAGMA ${name}`))).toEqual([3, 1, "delete"]);
+});
+
+test("behind another program's long read, a write gives up after busyTimeout and nothing piles up", async () => {
   const file = newFile();
   const todo = await open(file, { busyTimeout: 10 });
-  const other = new Connection(file, "rwc", 0);
-  other.transaction("write", () => {
+  const other = new Connection(file, "ro", 0);
+  other.transaction("read", () => {
     expect(todo.listTasks()).toEqual([]);
     expect(() => todo.addTask("a")).toThrow(expect.objectContaining({ reason: "busy" }));
+    expect(readdirSync(dirname(file))).toEqual(["tasks.db"]);
   });
   other.close();
   expect(todo.addTask("a").id).toBe(1);
@@ -84,7 +121,7 @@ test("a full database refuses a call whole, and goes on when there is room", asy
 test("when the system refuses a commit, the list and the file still agree", async () => {
   const file = newFile();
   const body = `const todo = await openTodoList(file); let added = 0;
-    try { for (;;) added = todo.addTask("t", added ? [added] : []).id; }
+    try { for (;;) added = todo.addTask("t".repeat(10_000), added ? [added] : []).id; }
     catch ({ name }) { console.log(JSON.stringify({ name, added, tasks: todo.listTasks() })); }`;
   const limited = ["-c", 'ulimit -f 400 && exec "$@"', "sh", process.execPath, ...program(body, file)];
   const { name, added, tasks } = JSON.parse((await run("sh", limited)).stdout);
@@ -96,12 +133,12 @@ test("when the system refuses a commit, the list and the file still agree", asyn
 
 test("a read-only file can be read, refuses a change, and takes one when it is writable again", async () => {
   const file = newFile();
-  await inProcess(`const todo = await openTodoList(file); todo.addTask("a"); todo.close();`, file);
+  copyFileSync(new URL("fixtures/version-1.db", import.meta.url), file);
   // Permissions do not bind root, so that user hands the file over and becomes its new owner.
-  const body = `const fs = await import("node:fs"); (await openTodoList(file)).close();
+  const body = `const fs = await import("node:fs"); (await openTodoList(file + "2")).close();
     if (process.getuid() === 0) { fs.chownSync(file, 65534, 65534); process.setuid(65534); }
     fs.chmodSync(file, 0o444); let todo = await openTodoList(file); const seen = [];
-    try { todo.claimTask(); } catch ({ reason }) { seen.push(reason, todo.getTask(1).status); }
+    try { todo.claimTask(); } catch ({ reason }) { seen.push(reason, todo.getTask(6).status); }
     todo.close(); fs.chmodSync(file, 0o644); todo = await openTodoList(file);
     console.log(JSON.stringify([...seen, todo.claimTask().status]));`;
   chmodSync(dirname(file), 0o777);

@@ -2,10 +2,10 @@ import { grow } from "../arrays/grow.js";
 import type { Store } from "../store/store.js";
 import { pack, State, statusOf, type Task, toTask } from "../store/task.js";
 import { backUp } from "./backup.js";
-import { Checkpointer } from "./checkpoint.js";
 import type { Connection } from "./connection.js";
 import { DependentEdges } from "./dependent-edges.js";
-import { openFile } from "./open-file.js";
+import type { FileLock } from "./file-lock.js";
+import { type FileOptions, type OpenFile, openFile } from "./open-file.js";
 import { storageError } from "./storage-error.js";
 import { Column, TaskRows } from "./task-rows.js";
 
@@ -18,38 +18,37 @@ const PAGE_SIZE = 64;
  */
 export class SqliteStore implements Store {
   readonly #connection: Connection;
-  readonly #checkpointer: Checkpointer;
+  readonly #lock: FileLock;
   #rows: TaskRows;
   #edges: DependentEdges;
   #queue = new Int32Array(0);
 
-  static async open(file: string, busyTimeout: number): Promise<SqliteStore> {
-    return new SqliteStore(await openFile(file, busyTimeout));
+  static async open(file: string, options: FileOptions): Promise<SqliteStore> {
+    return new SqliteStore(await openFile(file, options));
   }
 
-  private constructor(connection: Connection) {
+  private constructor({ connection, lock }: OpenFile) {
     this.#connection = connection;
-    this.#checkpointer = new Checkpointer(connection);
+    this.#lock = lock;
     this.#rows = new TaskRows(connection);
     this.#edges = new DependentEdges(connection);
   }
 
   read<T>(call: () => T): T {
-    return this.#transaction("read", call);
+    return this.#lock.hold(() => this.#transaction("read", call));
   }
 
   write<T>(call: () => T): T {
-    // Before the call and not after it, so that an error here means that nothing has changed.
-    this.#checkpointer.runIfDue();
-    return this.#transaction("write", call);
+    return this.#lock.hold(() => this.#transaction("write", call));
   }
 
   backup(path: string): void {
-    backUp(this.#connection, path);
+    this.#lock.hold(() => backUp(this.#connection, path));
   }
 
   close(): void {
     this.#connection.close();
+    this.#lock.close();
   }
 
   size(): number {
