@@ -37,12 +37,8 @@ export class InvalidReferenceError extends RefusalError {
 export function findReferences(steps: Steps): Map<Vertex, Reference[]> {
   const found = new Map<Vertex, Reference[]>();
   for (const step of steps.order) {
-    const node = steps.node(step);
-    const { id, inputMap } = node;
-    if (inputMap == null) {
-      if (!("input_map" in node)) continue;
-      throw new TypeError(`step ${quote(id)} must give its inputs under inputMap`);
-    }
+    const { id, inputMap } = steps.node(step);
+    if (inputMap == null) continue;
     if (!isPlainObject(inputMap)) throw new TypeError(`inputMap of step ${quote(id)} must be an object`);
     const references = Object.entries(inputMap).flatMap(([key, text]) =>
       typeof text === "string" && text.startsWith("$") ? [{ step, key, text, ...parse(text, steps) }] : [],

@@ -1,6 +1,6 @@
 import { Dag, type Format } from "../order/dag.js";
 import { quote } from "../order/wording.js";
-import { checkOptionNames, RUN_OPTIONS, type RunOptions, type StepOptions } from "./options.js";
+import { checkOptionNames, RUN_OPTIONS, type RunOptions, STEP_OPTIONS, type StepOptions } from "./options.js";
 import { findReferences, type Inputs, ownInputs, resolveInputs } from "./references.js";
 import type { GraphResult, StepResult } from "./results.js";
 import { Scheduler, type StepContext } from "./scheduler.js";
@@ -14,7 +14,13 @@ export interface GraphStep extends StepOptions {
   run(inputs: Inputs, context: StepContext): unknown;
 }
 
-const STEPS: Format = { part: "step", whole: "graph", id: "id", dependencies: "dependsOn" };
+const STEPS: Format = {
+  part: "step",
+  whole: "graph",
+  id: "id",
+  dependencies: "dependsOn",
+  optional: ["inputMap", ...STEP_OPTIONS],
+};
 
 /**
  * Runs each step after its dependencies and beside any others. A failed step is in the result.

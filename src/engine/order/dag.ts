@@ -1,4 +1,5 @@
 import { Edges, type Vertex } from "./edges.js";
+import { refuseLookalikes } from "./lookalikes.js";
 import { CycleError, DuplicateIdError, type Nouns, UnknownDependencyError } from "./refusals.js";
 import { stableOrder } from "./stable-order.js";
 import { likelyMeant, quote } from "./wording.js";
@@ -7,11 +8,11 @@ import { likelyMeant, quote } from "./wording.js";
 export interface Format extends Nouns {
   id: "id" | "task_id";
   dependencies: "depends_on" | "dependsOn";
+  /** Its other optional fields. A misspelling of one is refused. */
+  optional?: readonly string[];
 }
 
-const OTHER_NAMES = ["depends_on", "dependsOn", "dependencies", "deps"] as const;
-
-type Fields = Partial<Record<Format["id"] | (typeof OTHER_NAMES)[number], unknown>>;
+type Fields = Partial<Record<Format["id"] | Format["dependencies"], unknown>>;
 
 /** Nodes that can be ordered. A repeated dependency is repeated in both directions, so counts agree. */
 export class Dag<T extends Fields = Fields> {
@@ -29,6 +30,7 @@ export class Dag<T extends Fields = Fields> {
     this.#nodes = nodes.slice();
     this.#number(format);
     this.dependencies = this.#link(format);
+    refuseLookalikes(this.#nodes, format, this.vertices);
     this.dependents = this.dependencies.reversed();
     const sorted = stableOrder(this.dependencies, this.dependents);
     if ("cycle" in sorted) throw new CycleError(sorted.cycle.map(this.id), format);
@@ -80,15 +82,6 @@ export class Dag<T extends Fields = Fields> {
 
 function dependencyIds(id: string, node: Fields, { part, dependencies: field }: Format): string[] {
   const ids = node[field] ?? [];
-  if (Array.isArray(ids) && ids.every((entry) => typeof entry === "string")) {
-    // Ignoring a list under another name would run the node too early, with no sign of it.
-    const isMisplaced = ids.length === 0 && OTHER_NAMES.some((name) => isFilled(node[name]));
-    if (isMisplaced) throw new TypeError(`${part} ${quote(id)} must list its dependencies under ${field}`);
-    return ids;
-  }
+  if (Array.isArray(ids) && ids.every((entry) => typeof entry === "string")) return ids;
   throw new TypeError(`${field} of ${part} ${quote(id)} must be an array of strings`);
-}
-
-function isFilled(value: unknown): boolean {
-  return Array.isArray(value) ? value.length > 0 : typeof value === "string";
 }

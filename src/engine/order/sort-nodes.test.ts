@@ -106,9 +106,9 @@ test.each([
   [[node("1"), node("a", 1)], 'depends_on of node "a" must be an array of strings'],
   [
     [{ id: "a", depends_on: [], dependencies: ["b"] }],
-    'node "a" must list its dependencies under depends_on',
+    'node "a" has the unknown field "dependencies"; did you mean "depends_on"?',
   ],
-  [[{ id: "a", dependsOn: ["b"] }], 'node "a" must list its dependencies under depends_on'],
+  [[{ id: "a", dependsOn: ["b"] }], 'did you mean "depends_on"?'],
 ])("malformed input %j says what is wrong", (nodes, message) => {
   expect(() => sortNodes(nodes)).toThrow(message);
 });

@@ -21,7 +21,13 @@ export interface PlanResult {
   results: Record<string, PlanStepResult>;
 }
 
-const STEPS: Format = { part: "step", whole: "plan", id: "id", dependencies: "depends_on" };
+const STEPS: Format = {
+  part: "step",
+  whole: "plan",
+  id: "id",
+  dependencies: "depends_on",
+  optional: ["arguments"],
+};
 
 /**
  * Runs the steps one at a time in the stable order, skipping those with a dependency that is not `ok`.
