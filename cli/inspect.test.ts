@@ -73,6 +73,19 @@ it.each([
   expect([code, stdout]).toEqual([0, expect.stringContaining("1 task, 0 dependencies")]);
 });
 
+it("a file past the limit on values is refused in a heap that could not hold it", async () => {
+  const env = { NODE_OPTIONS: "--max-old-space-size=256" };
+  const { code, stderr } = await dagcheck(["inspect", "-"], { input: `[${'{"id":1},'.repeat(6e6)}]`, env });
+  expect([code, stderr]).toEqual([2, expect.stringContaining("limit of 10,000,000 JSON values")]);
+});
+
+it("what was guessed is said, and ids that were joined are pointed out", async () => {
+  const input = "work:\n- name: a\n- name: b\n  after: a\n- name: c\n  after: a, b";
+  const { stdout } = await dagcheck(["inspect", "-"], { input });
+  expect(stdout).toContain("(plan, tasks at work, ids under name, dependencies under after)");
+  expect(stdout).toContain('it looks like two ids, so write ["a", "b"]');
+});
+
 it.each([
   [["-"], "stdin, line 2, column 1: "],
   [[PLAN, "--fail", "hlaf"], 'did you mean "half"?'],

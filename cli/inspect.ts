@@ -16,7 +16,7 @@ export function registerInspect(program: Command): void {
     .command("inspect")
     .description("list a graph file's problems, its shape and what a failure takes down")
     .usage("[options] <file>")
-    .argument("[file]", "a plan, task list or graph export; - for stdin")
+    .argument("[file]", "a graph in JSON or YAML, or a folder with one task a file; - for stdin")
     .addOption(
       new Option("--format <name>", "read it as this format, whatever it looks like").choices(FORMAT_NAMES),
     )

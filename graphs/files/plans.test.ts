@@ -54,7 +54,7 @@ describe("a plan's tasks are found, with no warning,", () => {
       "beside other lists",
       { risks: [{ id: "r" }], steps: ["prose"], actions: [a, b], waves: [["a"], ["b"]] },
     ],
-    ["beside milestones", { tasks: [a, b], milestones: [task("m", "b")] }],
+    ["with only their dependents", [{ id: "a", blocks: ["b"] }, { id: "b" }]],
     ["beside packages", { tasks: [a, b], dependencies: { npm: ["zod"] }, prerequisites: ["Node 20"] }],
     ["around subtasks", { phases: [a, b].map((phase) => ({ ...phase, subtasks: [{ id: 1 }] })) }],
     ["under task_graph", { task_graph: { tasks: [a, b] } }],
@@ -122,6 +122,39 @@ it("a plan without dependencies is read too", async () => {
   expect(brief(await read({ steps: [{ step: 1 }, { step: 2 }] }))).toBe("1 2");
 });
 
+it("a plan without a dependency key gets a warning, and says where its ids are", async () => {
+  const file = await read({ tasks: [{ ref: "a" }, { ref: "b" }] });
+  expect([file.found.ids_under, ...messages(file)]).toEqual([
+    "ref",
+    expect.stringContaining("no task has a dependency key"),
+  ]);
+  expect(
+    messages(
+      await read([
+        { id: "a", blockedBy: [] },
+        { id: "b", blockedBy: [] },
+      ]),
+    ),
+  ).toEqual([]);
+});
+
+it.each([
+  [
+    "a table about something else",
+    { apps: { x: { targets: [a, b] }, y: {} }, dependencies: { x: ["y"], y: ["x"] } },
+  ],
+  ["edges between other things", { hosts: [{ name: "x" }], items: [a, b], wires: [{ from: "x", to: "x" }] }],
+  ["links that no reader follows", [{ id: "a", next: "b" }, { id: "b" }]],
+  ["another list's dependencies", { items: [a, b], gates: { final: { requires: ["b"] } } }],
+  [
+    "dependencies deep inside the tasks",
+    { steps: [{ id: "a" }, { id: "b", run: { when: { after: "a" } } }] },
+  ],
+])("a list that was guessed is refused beside %s, unless it is named", async (_, content) => {
+  const [, path] = /holds dependencies that are not read.*those at "(.*?)"/.exec(await refusal(content));
+  expect((await read(content, { tasks: path })).nodes).toHaveLength(2);
+});
+
 it("two candidates are named, and either can be chosen", async () => {
   const phases = [
     { ...task(1), tasks: [task(1)] },
@@ -137,7 +170,18 @@ it("two candidates are named, and either can be chosen", async () => {
 });
 
 it.each([
-  [{ tasks: [a, b], phases: [task(1), task(2, 1)] }, '"phases" has dependencies too, and is not read'],
+  [
+    { tasks: [a, b], phases: [task(1), task(2, 1)] },
+    '"phases[].depends_on" holds dependencies that are not read',
+  ],
+  [{ tasks: [a, b], milestones: [task("m", "b")] }, '"milestones[].depends_on" holds dependencies'],
+  [
+    [
+      { id: "a", blocks: ["b"], blockedBy: [] },
+      { id: "b", blockedBy: [] },
+    ],
+    '"blocks" and "blockedBy" disagree',
+  ],
   [{ nodes: bare, links: [{ source: "a", target: "b" }] }, 'assuming that "target" depends on "source"'],
   [{ tasks: [a, b], flow: [{ from: "b", to: "b" }] }, '"flow" links "b" and "b", but is not read'],
 ])("a warning says how %j was read", async (content, warning) => {

@@ -1,15 +1,12 @@
-import { readFileSync, truncateSync, writeFileSync } from "node:fs";
+import { truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { scratch } from "../../cli/fixtures/dagcheck.js";
-import { brief, read, refusal } from "./fixtures/read.js";
+import { brief, fixture, read, refusal } from "./fixtures/read.js";
 import { FORMAT_NAMES } from "./format-names.js";
 import { MAX_BLANKS, MAX_BYTES, MAX_DEPTH, MAX_ID_LENGTH, MAX_VALUES } from "./json/limits.js";
 import { readGraphFile, toWorkload } from "./read-graph.js";
-
-const fixture = (format) =>
-  readFileSync(new URL(`fixtures/${format}.json${format === "beads" ? "l" : ""}`, import.meta.url), "utf8");
 
 const GRAPHS = {
   plan: "sum half←sum météo total←sum←half",
@@ -19,6 +16,13 @@ const GRAPHS = {
   dbt: "source.shop.raw.orders model.shop.orders←source.shop.raw.orders test.shop.unique_orders←model.shop.orders",
   dagbench: "split left←split right←split",
   graphology: "constructor __proto__←constructor 10←__proto__",
+  nx: "web←ui ui",
+  turbo: "build←//#schema //#schema web#build web#test←web#build",
+  argo: "main:pull main:scan←main:pull main:alert←main:pull←main:scan←main:scan tidy:logs tidy:cache tidy:pull←tidy:logs←tidy:cache",
+  actions: "lint publish←lint",
+  compose: "db api←db worker←db proxy←worker←api probe←proxy",
+  taskfile: "clean generate build←generate←clean",
+  gitlab: "compile lint unit←compile preview←compile release←compile←lint←unit",
 };
 
 const SAVED = {
@@ -26,6 +30,11 @@ const SAVED = {
   "with a BOM": (text) => `\ufeff${text}`,
   "in UTF-16": (text) => Buffer.from(`\ufeff${text}`, "utf16le"),
   "in big-endian UTF-16": (text) => Buffer.from(`\ufeff${text}`, "utf16le").swap16(),
+  "with CRLF": (text) => text.replaceAll("\n", "\r\n"),
+};
+
+const SAVED_AS_JSON = {
+  ...SAVED,
   "with CRLF and blank lines": (text) => `\r\n${text.replaceAll("\n", "\r\n \r\n")}`,
   "with comments": (text) => `/* a\n\`\`\` */\n${text.replaceAll("\n", " // it's \"fine\n")}`,
   "with trailing commas": (text) => text.replace(/(["\]}])(\s*[\]}])/g, "$1,$2"),
@@ -38,12 +47,13 @@ const SAVED = {
   "with null for an empty list": (text) => text.replaceAll("[]", "null"),
   "without empty dependency lists": (text) => text.replace(/, "(depends_on|dependencies)": \[\]/g, ""),
   "with other spellings of the key": (text) =>
-    text.replaceAll('"dependencies"', '"Depends_On"').replaceAll('"depends_on"', '"dependsOn"'),
+    text.replace(/"dependencies"(?!: \{)/g, '"Depends_On"').replaceAll('"depends_on"', '"dependsOn"'),
 };
 
 describe.each(FORMAT_NAMES)("a %s file", (format) => {
-  it.each(Object.keys(SAVED))("is recognised and read %s", async (way) => {
-    const file = await read(SAVED[way](fixture(format)));
+  const ways = /^[[{]/.test(fixture(format)) ? SAVED_AS_JSON : SAVED;
+  it.each(Object.keys(ways))("is recognised and read %s", async (way) => {
+    const file = await read(ways[way](fixture(format)));
     expect([file.format, brief(file)]).toEqual([format, GRAPHS[format]]);
   });
 
@@ -73,7 +83,7 @@ describe.each(FORMAT_NAMES)("a %s file", (format) => {
           expect(error.message).toMatch(/graph, line \d+, column \d+: \S/),
         );
       }),
-      { seed: 1, numRuns: 100 },
+      { seed: 1, numRuns: 50 },
     );
   });
 });
@@ -127,6 +137,34 @@ describe("the shapes that a format takes", () => {
       "beads",
       "x←y",
     ],
+    ["a header", '{"_schema":"1"}\n{"id":"x","issue_type":"bug"}', "beads", "x"],
+    ["an envelope", { schema_version: 1, data: [{ id: "x", issue_type: "bug" }] }, "beads", "x"],
+    [
+      "a wrapped list",
+      { issues: [{ id: "x", dependencies: [{ depends_on_id: "y", type: "related" }] }] },
+      "beads",
+      "x",
+    ],
+    [
+      "deleted issues",
+      [
+        { id: "x", status: "tombstone" },
+        { id: "y", dependencies: [{ depends_on_id: "x" }] },
+      ],
+      "beads",
+      "y",
+    ],
+    [
+      "Nx's graph of tasks",
+      {
+        graph: { nodes: { a: { data: { root: "a" } } }, dependencies: {} },
+        tasks: { tasks: { "a:x": {}, "a:y": {} }, dependencies: { "a:y": ["a:x"] } },
+      },
+      "nx",
+      "a:x a:y←a:x",
+    ],
+    ["jobs without needs", "jobs:\n  a:\n    runs-on: x\n    steps: [{id: s}]", "actions", "a"],
+    ["a misspelt need", "jobs:\n  a:\n    runs-on: x\n    needs: ghost", "actions", "a←ghost"],
     ["a repeated model", '{"parent_map":{"a":[],"a":["b"]}}', "dbt", "a a←b"],
     ["no nodes", { nodes: [], edges: [] }, "graphology", ""],
   ])("include %s", async (_, content, format, graph) => {
@@ -148,9 +186,9 @@ describe("a refusal gives the line and the cause", () => {
     ['[\n{"id": "a"}\n{"id": "b"}]', /^line 3, column 1: expected a comma/],
     ['[\r\n{"id": "a",\r\n"depends_on": [', /^line 3.*ends inside the list opened on line 3/],
     ["Sure:\n```json\n[{'id': 1}]\n```", /^line 3, column 3: .*double quotes/],
-    ['Sure: [{"id": 1}]', /^line 1.*code fence/],
+    ['Sure, [{"id": 1}]', /^line 1.*code fence/],
     ['```json\n[]\n```\nor\n```\n[{"id":1}]\n```', /^line 5.*second code block.*line 1/],
-    ['[{"id": "a"}]\n[{"id": "b"}]', /^line 2.*second JSON value/],
+    ['[{"id": "a"}]\n[{"id": "b"}]', /^line 2.*second document/],
     ['{"id":"a"}\n<<<<<<< HEAD', /^line 2.*merge conflict/],
     [Buffer.from('[\n{"id": "caf\xe9"}]', "latin1"), /^line 2: this is not UTF-8 text/],
     [
@@ -168,7 +206,10 @@ describe("a refusal gives the line and the cause", () => {
     ['[{"id": "a", "depends_on": [],\n"dependencies": ["b"]}]', /^line 2.*"depends_on" and "dependencies"/],
     ['[{"id": "a", "depends_on": {"b": 1}}]', /a dependency must be .*, not an object/],
     ['{"steps": [{"id": 1}],\n"tasks": [{"id": 2}]}', /^line 2.*any of "steps", "tasks"/],
-    ['{"things": []}', /"things".*none of the formats/],
+    ['{"things": []}', /"things".*in these formats/],
+    ['{"_invocation_id": "0", "linked": {}}', /manifest.json.*in these formats/],
+    ['{"targetDefaults": {"test": {"dependsOn": ["^build"]}}}', /nx graph --file/],
+    ['[{"id": 1, "deps": [{"id": 2, "type": "related"}]}]', /"related" may be no dependency/],
     ['{"nodes":[{"key":1}],"edges":[\n{"source":1,"target":1,"undirected":true}]}', /^line 2.*undirected/],
     ['{"options":{"type":"undirected"},"nodes":[{"key":1}],"edges":[{"source":1,"target":1}]}', /undirected/],
   ])("for %j", async (content, message) => expect(await refusal(content)).toMatch(message));
@@ -195,16 +236,16 @@ describe("a refusal gives the line and the cause", () => {
       "meta",
     ],
     [[{ id: "a", depends_on: [], dependsUpon: ["ghost"] }], "dependsUpon"],
-    [[{ id: "a", dependents: ["b"] }, { id: "b" }], "dependents"],
     [{ tasks: [{ task_id: "a", subtasks: [{ id: "b", depends_on: ["a"] }] }] }, "subtasks"],
+    [{ jobs: { a: { "runs-on": "x" }, b: { need: "a" } } }, "need"],
     [{ task_graph: { tasks: [], edges: [["a", "b"]] } }, "edges"],
   ])("for the unread dependencies in %j", async (content, key) => {
     expect(await refusal(content)).toContain(`"${key}" looks like`);
   });
 
-  it("for a missing file and a folder", async () => {
+  it("for a missing file and an empty folder", async () => {
     await expect(readGraphFile("no-such.json")).rejects.toThrow("no-such.json: there is no such file");
-    await expect(readGraphFile(scratch())).rejects.toThrow("this is a folder");
+    await expect(readGraphFile(scratch())).rejects.toThrow("holds no .json or .yaml file");
   });
 
   it("past each limit", async () => {

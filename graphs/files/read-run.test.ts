@@ -50,6 +50,12 @@ it("a number stays as written where JavaScript would change it", async () => {
   });
 });
 
+it("YAML's scalars are arguments of their types, unless readers of YAML disagree on them", async () => {
+  const step = (value) => read(`- {id: a, tool: t, arguments: {x: ${value}}}`);
+  expect((await step("[True, ~, no, 2, !!str 3]")).plan[0].arguments.x).toEqual([true, null, "no", 2, "3"]);
+  await expect(step("010")).rejects.toThrow("010 is a number only in YAML");
+});
+
 it("__proto__ is a key like any other", async () => {
   const args = await readArguments('{"__proto__": {"a": 1}}');
   expect([Object.keys(args), args.a]).toEqual([["__proto__"], undefined]);
@@ -63,5 +69,5 @@ it.each([
   ['{"tasks": [{"task_id": "a", "description": {}}]}', '"description" must be a string'],
   ['{"steps": [{"id": 1}, {"id": 2}], "edges": [{"from": 1, "to": 2}]}', "to run it, give each task its own"],
   ['{"tasks": [{"id": "a"}], "deps": {"b": ["a"], "a": []}}', '"b" has dependencies here, but is not a task'],
-  ['{"parent_map": {}}', "a dbt file names nothing to run"],
+  ['{"parent_map": {}}', "the dbt format names nothing to run"],
 ])("%s is refused with its cause", (text, cause) => expect(read(text)).rejects.toThrow(cause));

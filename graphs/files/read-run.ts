@@ -1,7 +1,7 @@
-import { LosslessNumber } from "lossless-json";
+import { isNumber, LosslessNumber } from "lossless-json";
 import { readPlan } from "./formats/plan.js";
-import { parse } from "./json/parse.js";
-import { Flaw, readSource } from "./json/source.js";
+import { readInput } from "./input.js";
+import { Flaw } from "./json/source.js";
 import {
   asObject,
   entries,
@@ -33,16 +33,15 @@ export type RunFile = { plan: RunStep[] } | { tasks: RunTask[] };
 
 /** Reads a plan or a planner's tasks, from stdin for `-`. Whether the graph is valid is left to the runner. */
 export function readRunFile(path: string): Promise<RunFile> {
-  return readSource(path, (source) => {
-    const documents = parse(source);
+  return readInput(path, ({ documents, tasks }) => {
     const tool = recogniseTool(documents);
     if (tool) {
       throw new Flaw(
         documents[0].at,
-        `a ${tool} file names nothing to run; give a plan or a planner's tasks, or use dagcheck inspect`,
+        `the ${tool} format names nothing to run; give a plan or a planner's tasks, or use dagcheck inspect`,
       );
     }
-    const { format, nodes, edges: [ownerless] = [], warnings = [] } = readPlan(documents);
+    const { format, nodes, edges: [ownerless] = [], warnings = [] } = readPlan(documents, tasks);
     if (ownerless)
       throw new Flaw(ownerless.at, `${quote(ownerless.id)} has dependencies here, but is not a task`);
     const assumption = warnings.find(({ assumed }) => assumed);
@@ -106,6 +105,12 @@ function toData(value: Value): unknown {
     case "string":
       return value.text;
     case "number": {
+      if (!isNumber(value.text)) {
+        throw new Flaw(
+          value.at,
+          `${value.text} is a number only in YAML; write it as JSON would, or in quotes`,
+        );
+      }
       const number = Number(value.text);
       // Past 2^53 an integer may print back the same and still not be the number that was written.
       const exact =
@@ -113,6 +118,6 @@ function toData(value: Value): unknown {
       return exact ? number : new LosslessNumber(value.text);
     }
     default:
-      return JSON.parse(value.text);
+      return value.kind === "null" ? null : value.text.toLowerCase() === "true";
   }
 }

@@ -1,16 +1,30 @@
-import type { FormatName } from "./format-names.js";
+import { TOOL_NAMES, type ToolName } from "./format-names.js";
+import { argo } from "./formats/argo.js";
 import { beads } from "./formats/beads.js";
 import { dbt } from "./formats/dbt.js";
 import { dagbench, graphology } from "./formats/edge-tables.js";
 import type { Documents, Format } from "./formats/format.js";
+import { gitlab } from "./formats/gitlab.js";
+import { actions, compose, taskfile, turbo } from "./formats/named-tasks.js";
+import { nx } from "./formats/nx.js";
 import { taskmaster } from "./formats/taskmaster.js";
 
-type ToolName = Exclude<FormatName, "plan" | "planner">;
-
-/** The files of other tools, from the most distinctive to the least. */
-export const TOOL_FORMATS: Record<ToolName, Format> = { dbt, dagbench, graphology, taskmaster, beads };
+export const TOOL_FORMATS: Record<ToolName, Format> = {
+  actions,
+  argo,
+  beads,
+  compose,
+  dagbench,
+  dbt,
+  gitlab,
+  graphology,
+  nx,
+  taskfile,
+  taskmaster,
+  turbo,
+};
 
 /** The first tool whose format the file has. Any other file is read as a plan. */
 export function recogniseTool(documents: Documents): ToolName | undefined {
-  return (Object.keys(TOOL_FORMATS) as ToolName[]).find((name) => TOOL_FORMATS[name].recognises(documents));
+  return TOOL_NAMES.find((name) => TOOL_FORMATS[name].recognises(documents));
 }

@@ -1,3 +1,5 @@
+import { join } from "node:path";
+import { describeFound } from "./formats/format.js";
 import type { Node } from "./formats/node.js";
 import { quote } from "./json/values.js";
 import type { GraphFile } from "./read-graph.js";
@@ -6,7 +8,7 @@ import type { GraphFile } from "./read-graph.js";
  * The graph as an implementation can be given it: each id once, and each dependency once and on a node
  * that exists. Cycles stay. The warnings say what was changed.
  */
-export function toWorkload(file: Pick<GraphFile, "name" | "nodes" | "ownerless" | "warnings">): {
+export function toWorkload(file: Pick<GraphFile, "name" | "nodes" | "ownerless" | "warnings" | "found">): {
   nodes: Node[];
   warnings: string[];
 } {
@@ -29,7 +31,12 @@ export function toWorkload(file: Pick<GraphFile, "name" | "nodes" | "ownerless" 
 
   const warnings = file.warnings
     .slice(0, 3)
-    .map(({ line, message }) => `${file.name}, line ${line}: ${message}`);
+    .map(
+      ({ file: part, line, message }) =>
+        `${part ? join(file.name, part) : file.name}, line ${line}: ${message}`,
+    );
+  const found = describeFound(file.found);
+  if (found.length > 0) warnings.unshift(`${file.name}: read with its ${found.join(", ")}`);
   const warn = (verb: string, one: string, many: string, items: string[]): void => {
     if (items.length === 0) return;
     const examples =

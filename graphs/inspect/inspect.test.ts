@@ -13,7 +13,7 @@ const file = (nodes) => ({
   name: "g",
   format: "plan",
   nodes,
-  lines: nodes.map((_, at) => at + 1),
+  places: nodes.map((_, at) => ({ line: at + 1 })),
   ownerless: [],
   external: [],
   warnings: [],

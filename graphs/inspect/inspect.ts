@@ -1,5 +1,8 @@
 import { UsageError } from "../../text/usage-error.js";
 import type { FormatName } from "../files/format-names.js";
+import { splitIds } from "../files/formats/dependency-keys.js";
+import type { Found } from "../files/formats/format.js";
+import type { Place } from "../files/input.js";
 import { quote } from "../files/json/values.js";
 import type { GraphFile } from "../files/read-graph.js";
 import { cascade } from "./cascade.js";
@@ -12,7 +15,7 @@ import { widestFailures } from "./widest-failures.js";
 const WIDEST_LISTED = 5;
 
 /** What `dagcheck inspect --json` writes. docs/graph-files.md defines each field. */
-export interface Inspection {
+export interface Inspection extends Found {
   inspect: 1;
   file: string;
   format: FormatName;
@@ -26,20 +29,24 @@ export interface Inspection {
     longest_chain: number | null;
     widest_failure: number | null;
   };
-  duplicate_ids: { id: string; lines: number[] }[];
-  dangling: { task: string; depends_on: string; missing: string; suggestion?: string; line: number }[];
-  cycles: { path: string[]; members: string[]; line: number }[];
+  duplicate_ids: { id: string; lines: number[]; files?: string[] }[];
+  dangling: (Place & {
+    task: string;
+    depends_on: string;
+    missing: string;
+    suggestion?: string;
+    looks_like?: string[];
+  })[];
+  cycles: (Place & { path: string[]; members: string[] })[];
   longest_chain: string[] | null;
   widest_level: { level: number; tasks: string[] } | null;
   widest_failures: { id: string; takes_down: number }[] | null;
   failure?: { failed: string[]; takes_down: { id: string; distance: number }[] };
-  tasks_at?: string;
-  external: { task: string; depends_on: string; line: number }[];
-  warnings: { line: number; message: string }[];
+  external: (Place & { task: string; depends_on: string })[];
+  warnings: (Place & { message: string })[];
 }
 
 /** In `failureGraph`, an edge leads to a task that a failure takes down. Only for beads does it differ from `graph`. */
-
 export function inspect(
   file: GraphFile,
   fail: string[] = [],
@@ -48,20 +55,24 @@ export function inspect(
   // Both graphs number the tasks alike.
   const failureGraph = file.failsWith ? new IndexedGraph(file.failsWith) : graph;
   const names = (tasks: number[]): string[] => tasks.map((task) => graph.id(task));
-  const lines = graph.ids.map((): number[] => []);
+  const places = graph.ids.map((): Place[] => []);
   for (const [index, { id }] of file.nodes.entries()) {
-    lines[graph.indexOf.get(id) as number]?.push(file.lines[index] as number);
+    places[graph.indexOf.get(id) as number]?.push(file.places[index] as Place);
   }
 
   const failure = fail.length > 0 ? findFailure(file, failureGraph, [...new Set(fail)]) : undefined;
-  const duplicates = lines.flatMap((at, task) => (at.length > 1 ? [{ id: graph.id(task), lines: at }] : []));
+  const duplicates = places.flatMap((at, task) => {
+    if (at.length === 1) return [];
+    const files = at.flatMap(({ file }) => file ?? []);
+    return { id: graph.id(task), lines: at.map(({ line }) => line), ...(files.length > 0 && { files }) };
+  });
   const dangling = findDangling(file, graph);
   const written = findCycles(graph);
   const cyclic = written.length > 0 || failureGraph === graph ? written : findCycles(failureGraph);
   const cycles = cyclic.map(({ path, members }) => ({
     path: names(path),
     members: names(members),
-    line: lines[path[0] as number]?.[0] as number,
+    ...(places[path[0] as number]?.[0] as Place),
   }));
   const shape = cycles.length === 0 ? measure(graph, failureGraph) : undefined;
 
@@ -86,8 +97,8 @@ export function inspect(
     widest_level: shape ? { level: shape.level, tasks: names(shape.widest) } : null,
     widest_failures: shape?.failures ?? null,
     failure,
-    tasks_at: file.tasksAt,
-    external: file.external.map(({ id, on, line }) => ({ task: id, depends_on: on, line })),
+    ...file.found,
+    external: file.external.map(({ id, on, ...place }) => ({ task: id, depends_on: on, ...place })),
     warnings: file.warnings,
   };
   return { inspection, graph, failureGraph };
@@ -96,16 +107,27 @@ export function inspect(
 function findDangling(file: GraphFile, graph: IndexedGraph): Inspection["dangling"] {
   const suggest = typoFinder(graph.ids);
   const found = new Map<string, Inspection["dangling"][number]>();
-  const add = (task: string, on: string, missing: string, line: number): void => {
+  const add = (task: string, on: string, missing: string, place: Place): void => {
     const pair = JSON.stringify([task, on]);
     if (found.has(pair)) return;
     const suggestion = file.suggestions?.get(missing) ?? suggest(missing, missing === on ? task : on);
-    found.set(pair, { task, depends_on: on, missing, suggestion, line });
+    const parts = splitIds(missing);
+    const isList =
+      parts.length > 1 &&
+      parts.filter((id) => graph.indexOf.has(id)).length >= parts.length - (/[,;]/.test(missing) ? 1 : 0);
+    found.set(pair, {
+      task,
+      depends_on: on,
+      missing,
+      suggestion,
+      ...(isList && { looks_like: parts }),
+      ...place,
+    });
   };
   for (const [index, { id, depends_on }] of file.nodes.entries()) {
-    for (const on of depends_on) if (!graph.indexOf.has(on)) add(id, on, on, file.lines[index] as number);
+    for (const on of depends_on) if (!graph.indexOf.has(on)) add(id, on, on, file.places[index] as Place);
   }
-  for (const { id, on, line } of file.ownerless) add(id, on, id, line);
+  for (const { id, on, ...place } of file.ownerless) add(id, on, id, place);
   return [...found.values()];
 }
 

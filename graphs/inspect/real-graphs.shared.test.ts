@@ -13,6 +13,14 @@ const ON_GRAPH = REQUIREMENTS.filter(({ onGraph }) => onGraph).map(({ id }) => i
 
 it("there are seven real graphs", () => expect(Object.keys(graphs)).toHaveLength(7));
 
+it.each([
+  ["beads/beads.jsonl", 582 - 193, 162 - 78],
+  ["beads/gastown.jsonl", 2669 - 1, 313],
+])("%s has %i tasks and %i edges without its deleted issues", async (name, tasks, edges) => {
+  const { stdout } = await dagcheck(["inspect", join(DATA, name), "--json"]);
+  expect(JSON.parse(stdout).summary).toMatchObject({ tasks, edges });
+});
+
 describe.each(Object.keys(graphs))("%s", (name) => {
   const figures = graphs[name].rules[graphs[name].default_rule];
   // The figures count beads' dependencies on other projects as dangling.
@@ -20,7 +28,9 @@ describe.each(Object.keys(graphs))("%s", (name) => {
   const known = { ...figures, dangling_refs, dangling: dangling_refs.length };
 
   it("gives the known figures", async () => {
-    const { code, stdout } = await dagcheck(["inspect", join(DATA, name), "--json"]);
+    // The figures count beads' deleted issues as tasks, so those are given another status.
+    const input = readFileSync(join(DATA, name), "utf8").replaceAll('"tombstone"', '"closed"');
+    const { code, stdout } = await dagcheck(["inspect", "-", "--json"], { input });
     const { summary, dangling, widest_failures } = JSON.parse(stdout);
     const { tasks, edges, duplicate_ids, cycles, longest_chain, max_reach } = known;
     expect(summary).toEqual({

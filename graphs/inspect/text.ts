@@ -3,14 +3,16 @@ import colors from "picocolors";
 import { NO_BORDERS } from "../../text/no-borders.js";
 import { visible } from "../../text/visible.js";
 import { counted, shownId } from "../../text/wording.js";
+import { describeFound } from "../files/formats/format.js";
+import type { Place } from "../files/input.js";
 import type { Inspection } from "./inspect.js";
 
 /** The inspection for a terminal. Every problem is listed; long paths are cut, and whole in the JSON. */
 export function inspectionText(inspection: Inspection, colored = false): string {
-  const { file, format, summary, tasks_at } = inspection;
+  const { file, format, summary } = inspection;
   const { red, green, bold } = colors.createColors(colored);
   const problems = summary.duplicate_ids + summary.dangling + summary.cycles;
-  const source = visible(`${file} (${format}${tasks_at === undefined ? "" : `, tasks at ${tasks_at}`})`);
+  const source = visible(`${file} (${[format, ...describeFound(inspection)].join(", ")})`);
   const section = (title: string, lines: string[]): string[] =>
     lines.length > 0
       ? [bold(`${title} (${number(lines.length)})`), ...lines.map((line) => `  ${visible(line)}`)]
@@ -22,9 +24,9 @@ export function inspectionText(inspection: Inspection, colored = false): string 
     section("Cycles", inspection.cycles.map(cycle)),
     section(
       "Warnings",
-      inspection.warnings.map(({ line, message }) => `line ${line}: ${message}`),
+      inspection.warnings.map(({ message, ...place }) => `${at(place)}: ${message}`),
     ),
-    section("Dependencies on other projects, not checked", inspection.external.map(external)),
+    section("Dependencies outside this graph, not checked", inspection.external.map(external)),
     ...[shape, widestFailures, failure].map((part) => part(inspection).map(visible)),
   ];
   return `${sections
@@ -34,6 +36,7 @@ export function inspectionText(inspection: Inspection, colored = false): string 
 }
 
 const number = (value: number): string => value.toLocaleString("en");
+const at = ({ file, line }: Place): string => `${file === undefined ? "" : `${file}, `}line ${line}`;
 const quoted = (id: string): string => JSON.stringify(id);
 
 /** Keeps both ends of a list that is longer than `most`. */
@@ -43,27 +46,32 @@ function abridged(ids: string[], most: number, separator: string): string {
   return ends.join(`${separator}… ${number(ids.length - most)} more …${separator}`);
 }
 
-function duplicate({ id, lines }: Inspection["duplicate_ids"][number]): string {
-  const others = [...new Set(lines)].slice(1);
-  const where = others.length > 0 ? `, also on line ${abridged(others.map(String), 10, ", ")}` : "";
-  return `line ${lines[0]}: ${quoted(id)} is defined ${number(lines.length)} times${where}`;
+function duplicate({ id, lines, files }: Inspection["duplicate_ids"][number]): string {
+  const others = [...new Set(files ?? lines.map(String))].slice(1);
+  const where = others.length > 0 ? `, also ${files ? "in" : "on line"} ${abridged(others, 10, ", ")}` : "";
+  return `${at({ line: lines[0] as number, file: files?.[0] })}: ${quoted(id)} is defined ${number(lines.length)} times${where}`;
 }
 
-function dangling({ task, depends_on, missing, suggestion, line }: Inspection["dangling"][number]): string {
+function dangling(found: Inspection["dangling"][number]): string {
+  const { task, depends_on, missing, suggestion, looks_like } = found;
   const absent = missing === depends_on ? "which" : `but ${quoted(missing)}`;
-  const advice = suggestion === undefined ? "" : `; did you mean ${quoted(suggestion)}?`;
-  return `line ${line}: ${quoted(task)} depends on ${quoted(depends_on)}, ${absent} is not in the file${advice}`;
+  let advice = suggestion === undefined ? "" : `; did you mean ${quoted(suggestion)}?`;
+  if (looks_like) {
+    const count = looks_like.length === 2 ? "two" : looks_like.length;
+    advice = `; it looks like ${count} ids, so write [${looks_like.map(quoted).join(", ")}]`;
+  }
+  return `${at(found)}: ${quoted(task)} depends on ${quoted(depends_on)}, ${absent} is not in the file${advice}`;
 }
 
-function external({ task, depends_on, line }: Inspection["external"][number]): string {
-  return `line ${line}: ${quoted(task)} depends on ${quoted(depends_on)}`;
+function external({ task, depends_on, ...place }: Inspection["external"][number]): string {
+  return `${at(place)}: ${quoted(task)} depends on ${quoted(depends_on)}`;
 }
 
-function cycle({ path, members, line }: Inspection["cycles"][number]): string {
+function cycle({ path, members, ...place }: Inspection["cycles"][number]): string {
   const onPath = new Set(path);
   const others = members.filter((id) => !onPath.has(id));
   const more = others.length > 0 ? `; on other cycles with them: ${abridged(others, 10, ", ")}` : "";
-  return `line ${line}: ${abridged([...path, path[0] as string], 40, " ← ")} (each depends on the next)${more}`;
+  return `${at(place)}: ${abridged([...path, path[0] as string], 40, " ← ")} (each depends on the next)${more}`;
 }
 
 function shape({ summary, longest_chain, widest_level }: Inspection): string[] {

@@ -1,10 +1,12 @@
-import { MAX_VALUES } from "../json/limits.js";
+import { MAX_VALUES, TOO_MANY_DEPENDENCIES } from "../json/limits.js";
 import { Flaw } from "../json/source.js";
 import {
   asId,
   asObject,
   field,
   has,
+  idText,
+  itemsOf,
   plainKey,
   quote,
   requiredId,
@@ -12,7 +14,14 @@ import {
   type Value,
 } from "../json/values.js";
 import { dependencyList } from "./dependency-keys.js";
-import { type Format, records, type Warning, type WrittenEdge, type WrittenGraph } from "./format.js";
+import {
+  type Documents,
+  type Format,
+  records,
+  type Warning,
+  type WrittenEdge,
+  type WrittenGraph,
+} from "./format.js";
 import type { Node } from "./node.js";
 import { refuseUnreadDependencies } from "./unread-dependencies.js";
 
@@ -26,12 +35,12 @@ interface Link extends WrittenEdge {
 }
 
 export const beads: Format = {
-  recognises: (documents) => records(documents).some(looksLikeIssue),
+  recognises: (documents) => issuesIn(documents).some(looksLikeIssue),
 
   read(documents) {
-    const issues = records(documents)
-      .filter(isIssue)
-      .map((record) => asObject(record, "an issue"));
+    const all = issuesIn(documents).map((record) => asObject(record, "an issue"));
+    const isDeleted = (issue: Value): boolean => idText(field(issue, "status")) === "tombstone";
+    const issues = all.filter((issue) => !isDeleted(issue));
     const nodes = issues.map((issue) => ({
       id: requiredId(issue, "id", "issue"),
       depends_on: [],
@@ -42,12 +51,31 @@ export const beads: Format = {
     const links = issues.flatMap((issue, index) =>
       dependencyList(issue).flatMap((entry) => readLink(entry, ids[index] as string)),
     );
-    return { nodes, ...interpret(links, new Set(ids)) };
+    // A deleted issue blocks nothing.
+    const known = new Set(ids);
+    const deleted = new Set(all.filter(isDeleted).map((issue) => idText(field(issue, "id"))));
+    return {
+      nodes,
+      ...interpret(
+        links.filter(({ on }) => known.has(on) || !deleted.has(on)),
+        known,
+      ),
+    };
   },
 };
 
-/** An export may hold records of other kinds, which say so under `_type`. */
+/** The file's records, or those in an envelope such as `{"schema_version": 1, "data": […]}`. */
+function issuesIn(documents: Documents): Value[] {
+  const [root, second] = documents;
+  if (second || root.kind !== "object" || has(root, "id")) return records(documents).filter(isIssue);
+  const data = has(root, "schemaversion") ? field(root, "data") : undefined;
+  const lists = root.items.map(itemsOf).filter((items) => items.some(hasLinks));
+  return (data ? itemsOf(data) : lists.length > 0 ? lists.flat() : [root]).filter(isIssue);
+}
+
+/** An export may begin with a `_schema` line, and hold records of other kinds, which say so under `_type`. */
 function isIssue(record: Value): boolean {
+  if (record.kind === "object" && record.keys.includes("_schema") && !has(record, "id")) return false;
   if (record.kind !== "object" || !record.keys.includes("_type")) return true;
   const type = record.items[record.keys.indexOf("_type")];
   return type?.kind === "string" && type.text === "issue";
@@ -57,6 +85,9 @@ function looksLikeIssue(record: Value): boolean {
   if (record.kind !== "object" || has(record, "tool")) return false;
   return has(record, "issuetype") || dependencyList(record).some((entry) => has(entry, "dependsonid"));
 }
+
+const hasLinks = (record: Value): boolean =>
+  itemsOf(field(record, "dependencies")).some((entry) => has(entry, "dependsonid") && has(entry, "type"));
 
 function readLink(entry: Value, owner: string): Link[] {
   const { at } = entry;
@@ -90,12 +121,7 @@ function interpret(links: Link[], ids: Set<string>): Omit<WrittenGraph, "nodes">
     const blocked = new Set(edge.type === "conditionalblocks" ? [] : [edge.id]);
     for (const id of blocked) for (const child of children.get(id) ?? []) blocked.add(child);
     count += blocked.size;
-    if (count > MAX_VALUES) {
-      throw new Flaw(
-        edge.at,
-        `parents and children imply more than the limit of ${MAX_VALUES.toLocaleString("en")} dependencies`,
-      );
-    }
+    if (count > MAX_VALUES) throw new Flaw(edge.at, TOO_MANY_DEPENDENCIES);
     // An epic that waits for its own child does not hold its children back.
     for (const id of blocked.has(edge.on) ? [edge.id] : blocked) failsWith.get(id)?.depends_on.push(edge.on);
   };

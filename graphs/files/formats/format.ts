@@ -22,6 +22,24 @@ export interface Warning {
   message: string;
   /** Whether the graph rests on an assumption, which is too weak a ground to run tools on. */
   assumed?: boolean;
+  /** Whether it tells of dependencies that are not in the graph. */
+  unread?: boolean;
+}
+
+/** What was taken for a plan's tasks, ids and dependencies, each where it is not the usual one. */
+export interface Found {
+  tasks_at?: string;
+  ids_under?: string;
+  dependencies_under?: string[];
+}
+
+/** Such as `tasks at phases[].tasks`, for a message. */
+export function describeFound({ tasks_at, ids_under, dependencies_under }: Found = {}): string[] {
+  return [
+    tasks_at && `tasks at ${tasks_at}`,
+    ids_under && `ids under ${ids_under}`,
+    dependencies_under && `dependencies under ${dependencies_under.join(" and ")}`,
+  ].flatMap((part) => part || []);
 }
 
 /** What a reader finds. Every `at` is an offset in the text. */
@@ -35,8 +53,7 @@ export interface WrittenGraph {
   failsWith?: Node[];
   /** For an id that is not in the file, the id that the format suggests was meant. */
   suggestions?: Map<string, string>;
-  /** The path of a plan's list of tasks, where it had to be searched for. */
-  tasksAt?: string;
+  found?: Found;
   warnings?: Warning[];
 }
 
@@ -46,7 +63,7 @@ export interface Format {
 }
 
 export function onlyDocument([first, second]: Documents): Value {
-  if (second) throw new Flaw(second.at, "a second JSON value begins here; a file holds one graph");
+  if (second) throw new Flaw(second.at, "a second document begins here; a file holds one graph");
   return first;
 }
 

@@ -5,8 +5,8 @@ const USUAL_ID_KEYS = ["taskid", "id"];
 const ID_KEY = /(^|[\s_-])(id|ID)$|[a-z]I[dD]$|^(taskid|stepid|uid|uuid)$/;
 /** Keys that serve as ids where there is no other, best first. */
 const NAME_KEY = [
-  /^(step|task|phase|stage)?(number|num|no)?$/,
-  /^(key|index|order)$/,
+  /^(step|task|phase|stage|job)?(number|num|no)?$/,
+  /^((task)?key|ref|index|order)$/,
   /name$/,
   /^(label|title)$/,
 ];

@@ -1,3 +1,4 @@
+import { WHAT_IS_READ } from "../format-names.js";
 import { Flaw } from "../json/source.js";
 import {
   asId,
@@ -6,22 +7,19 @@ import {
   field,
   has,
   idText,
+  keysOf,
   type ObjectValue,
   plainKey,
   quote,
   requiredId,
+  textsIn,
   type Value,
 } from "../json/values.js";
 import { chooseList, isInUsualPlace, listAt } from "./choose-list.js";
-import { dependencyIds, isDependencyKey } from "./dependency-keys.js";
-import {
-  type Documents,
-  onlyDocument,
-  records,
-  type Warning,
-  type WrittenGraph,
-  type WrittenNode,
-} from "./format.js";
+import { dependencyIds, isDependencyKey, isInverseKey, isSynonym } from "./dependency-keys.js";
+import { type Documents, onlyDocument, records, type WrittenGraph, type WrittenNode } from "./format.js";
+import { readInverseLists } from "./inverse-lists.js";
+import { findLeftUnread } from "./left-unread.js";
 import { warnOfReferences } from "./references.js";
 import { idsInTables, readSideTables } from "./side-tables.js";
 import { describe, findTaskLists, type Item, type TaskList } from "./task-lists.js";
@@ -50,41 +48,69 @@ export function readPlan(documents: Documents, path?: string): WrittenPlan {
 
   const nodes = readSteps(list);
   const steps = nodes.map(({ step }) => step);
+  const holders = steps.map(list.holderOf);
   const read = new Set<Value | undefined>(steps);
   const others = lists.filter(({ linked, groups }) => linked && !read.has(groups[0]?.[0]?.value));
   refuseUnreadDependencies(steps, [...list.ids], {
     properKey: "depends_on",
     isRead: list.isRead,
-    nested: [
-      ...steps.map(list.holderOf),
-      ...others.flatMap(({ groups }) => groups.flat().map(({ value }) => value)),
-    ],
+    alsoRead: isInverseKey,
+    nested: [...holders, ...others.flatMap(({ groups }) => groups.flat().map(({ value }) => value))],
   });
 
-  const tables = readSideTables(root, nodes, steps);
-  const byId = new Map(tables.edges.length > 0 ? nodes.map((node) => [node.id, node]) : []);
-  for (const { id, on } of tables.edges) byId.get(id)?.depends_on.push(on);
+  const { tables, ...beside } = readSideTables(root, nodes, steps);
+  const inverse = readInverseLists(nodes, holders);
+  const edges = [...beside.edges, ...inverse.edges];
+  const byId = new Map(edges.length > 0 ? nodes.map((node) => [node.id, node]) : []);
+  for (const { id, on } of edges) byId.get(id)?.depends_on.push(on);
+
+  const warnings = [
+    ...(path === undefined ? findLeftUnread(root, { tasks: new Set([...steps, ...holders]), tables }) : []),
+    ...beside.warnings,
+    ...inverse.warnings,
+    ...warnOfReferences(nodes),
+  ];
+  const unread = warnings.find(({ unread }) => unread);
+  if (unread && path === undefined && !(isInUsualPlace(list) && list.hasDependencyKey)) {
+    throw new Flaw(
+      unread.at,
+      `${unread.message}, so the tasks may not be those at ${quote(list.path)}; ` +
+        'give each task its own "depends_on", or name the list with inspect --tasks',
+    );
+  }
+  const keys = [...keysOf(holders)];
+  const dependencyKeys = keys.filter(list.isRead);
+  if (
+    nodes.length > 1 &&
+    dependencyKeys.length + edges.length + tables.size === 0 &&
+    !hasEmptyLists(holders)
+  ) {
+    const shown = keys.slice(0, 8).map(quote).join(", ");
+    const message = `no task has a dependency key that names a task, such as "depends_on"${shown && ` (their keys: ${shown})`}`;
+    warnings.push({ at: list.at, message });
+  }
 
   const isPlanner = list.idKey === "taskid" || plainKey(list.path).endsWith("tasks");
   return {
     format: isPlanner && !steps.some((step) => has(step, "tool")) ? "planner" : "plan",
     nodes,
-    edges: tables.edges.filter(({ id }) => !byId.has(id)),
-    tasksAt: isInUsualPlace(list) ? undefined : list.path,
-    warnings: [
-      ...(path === undefined ? others.filter((other) => !isTableOf(list, other)).map(warnOfUnreadList) : []),
-      ...tables.warnings,
-      ...warnOfReferences(nodes),
-    ],
+    edges: edges.filter(({ id }) => !byId.has(id)),
+    found: {
+      tasks_at: isInUsualPlace(list) ? undefined : list.path,
+      ids_under: /^(task)?id$/.test(list.idKey ?? "id")
+        ? undefined
+        : [...keysOf(steps)].find((key) => plainKey(key) === list.idKey),
+      dependencies_under: dependencyKeys.every(isDependencyKey) ? undefined : dependencyKeys,
+    },
+    warnings,
   };
 }
 
-const isTableOf = (list: TaskList, other: TaskList): boolean =>
-  /dependenc/i.test(other.path) && [...other.ids].every((id) => list.ids.has(id));
-
-function warnOfUnreadList({ path, at }: TaskList): Warning {
-  return { at, message: `${quote(path)} has dependencies too, and is not read; inspect --tasks reads it` };
-}
+/** `"needs": []` says that a task has no dependencies, though the key names no task. */
+const hasEmptyLists = (tasks: ObjectValue[]): boolean => {
+  const lists = tasks.flatMap(entries).filter(([key]) => isSynonym(key));
+  return lists.length > 0 && lists.every(([, value]) => textsIn(value).length === 0);
+};
 
 /** A file with one step a line may have only one line. */
 function loneStep(root: Value): TaskList | undefined {
@@ -118,8 +144,7 @@ function listWithoutObjects(root: Value): TaskList {
   const keys = root.kind === "object" ? root.keys.slice(0, 8).map(quote).join(", ") : "";
   throw new Flaw(
     root.at,
-    `this ${root.kind}${keys && ` (with the keys ${keys})`} holds no list of tasks with ids, and is in none of the ` +
-      'formats that inspect --help lists; the simplest is [{"id": "b", "depends_on": ["a"]}, …]',
+    `this ${root.kind}${keys && ` (with the keys ${keys})`} holds no list of tasks with ids. ${WHAT_IS_READ}`,
   );
 }
 

@@ -29,11 +29,11 @@ export function readSideTables(
   root: Value,
   nodes: WrittenNode[],
   tasks: Value[],
-): { edges: WrittenEdge[]; warnings: Warning[] } {
-  if (root.kind !== "object") return { edges: [], warnings: [] };
+): { edges: WrittenEdge[]; warnings: Warning[]; tables: Set<Value> } {
+  if (root.kind !== "object") return { edges: [], warnings: [], tables: new Set() };
   const known = new Set(nodes.map(({ id }) => id));
   const read = new Set(tasks);
-  const tables: (Table & { key: string; at: number })[] = [];
+  const tables: (Table & { key: string; value: Value })[] = [];
   let unread: Flaw | undefined;
 
   const visit = (owner: Value): void => {
@@ -42,7 +42,7 @@ export function readSideTables(
       if (!("items" in value) || value.items.some((item) => read.has(item))) continue;
       const table = readTable(key, value, known);
       if (table?.edges.some(({ id, on }) => known.has(id) || known.has(on))) {
-        tables.push({ ...table, key, at: value.at });
+        tables.push({ ...table, key, value });
       } else if (!table) {
         const holdsTasks = value.items.some(
           (item) => "items" in item && item.items.some((one) => read.has(one)),
@@ -68,7 +68,7 @@ export function readSideTables(
   );
   const edges: WrittenEdge[] = [];
   const warnings: Warning[] = [];
-  for (const { key, at, assumption, edges: rows } of tables.sort(
+  for (const { key, value, assumption, edges: rows } of tables.sort(
     (a, b) => +!!a.assumption - +!!b.assumption,
   )) {
     // A table often repeats the tasks' own dependencies, in either direction.
@@ -83,12 +83,13 @@ export function readSideTables(
       warnings.push({
         at: example.at,
         message: `${quote(key)} links ${link}, but is not read as a dependency`,
+        unread: true,
       });
       continue;
     }
     if (assumption) {
       warnings.push({
-        at,
+        at: value.at,
         message: `${quote(key)} is read as dependencies, assuming that ${assumption}`,
         assumed: true,
       });
@@ -98,7 +99,7 @@ export function readSideTables(
       written.add(pair(edge.id, edge.on));
     }
   }
-  return { edges, warnings };
+  return { edges, warnings, tables: new Set(tables.map(({ value }) => value)) };
 }
 
 /** The texts in whatever may be a table of dependencies, outside any list. */

@@ -7,7 +7,7 @@ import {
   textsUnder,
   type Value,
 } from "../json/values.js";
-import { isDependencyKey, isSynonym, type KeyTest } from "./dependency-keys.js";
+import { isDependencyKey, isSynonym, type KeyTest, splitIds } from "./dependency-keys.js";
 import { findIdKey } from "./id-key.js";
 
 /** An item of a list, or a value in an object of tasks by id, which then has its key as `name`. */
@@ -133,7 +133,10 @@ function nestedHolder(task: ObjectValue): ObjectValue {
 
 /** `prerequisites` may list tools or prose, so such a key holds dependencies only if it names a task. */
 function synonymsInUse(holders: ObjectValue[], ids: Set<string>): KeyTest {
-  const namesTask = (value: Value): boolean => textsIn(value).some((id) => ids.has(id));
+  const namesTask = (value: Value): boolean =>
+    textsIn(value).some(
+      (id) => ids.has(id) || (/[,;&|]/.test(id) && splitIds(id).every((part) => ids.has(part))),
+    );
   const inUse = new Set<string>();
   for (const [key, value] of holders.flatMap(entries)) {
     if (!inUse.has(key) && isSynonym(key) && (/^dep/i.test(key) || namesTask(value))) inUse.add(key);

@@ -14,8 +14,9 @@ import {
   type Value,
 } from "../json/values.js";
 import { isNumberedGroup } from "./choose-list.js";
-import { dependencyList } from "./dependency-keys.js";
+import { dependencyList, isInverseKey } from "./dependency-keys.js";
 import { type Format, onlyDocument, type Warning, type WrittenEdge, type WrittenNode } from "./format.js";
+import { readInverseLists } from "./inverse-lists.js";
 import { readSideTables } from "./side-tables.js";
 import { refuseUnreadDependencies } from "./unread-dependencies.js";
 
@@ -147,10 +148,16 @@ function readTag(tag: Value): Tag {
   refuseUnreadDependencies(
     objects,
     tasks.flatMap(({ id, written }) => [id, written]),
-    { properKey: "dependencies" },
+    { properKey: "dependencies", alsoRead: isInverseKey },
   );
   const tables = readSideTables(tag, nodes, objects);
-  return { nodes, edges: tables.edges, suggestions, warnings: [...warnings, ...tables.warnings] };
+  const inverse = readInverseLists(nodes, objects);
+  return {
+    nodes,
+    edges: [...tables.edges, ...inverse.edges],
+    suggestions,
+    warnings: [...warnings, ...tables.warnings, ...inverse.warnings],
+  };
 }
 
 function withPrefix(prefix: string, { nodes, edges, suggestions, warnings }: Tag): Tag {

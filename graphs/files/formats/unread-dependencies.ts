@@ -15,17 +15,20 @@ import {
   isDependencyKey,
   isMisspelling,
   type KeyTest,
+  mayHoldUsersData,
   suggestsDependencies,
 } from "./dependency-keys.js";
-
-const NOT_DEPENDENCIES = new Set(["tags", "labels", "arguments", "args", "inputmap", "attributes"]);
 
 interface Options {
   /** The key that the message recommends. */
   properKey: string;
   isRead?: KeyTest;
+  /** Keys that are read, but are no list of dependencies. */
+  alsoRead?: KeyTest;
   /** Objects inside the tasks whose dependencies are read, or are on each other. */
   nested?: Value[];
+  /** For a tool whose keys are known, so that only a misspelt or borrowed key is refused. */
+  byNameOnly?: boolean;
 }
 
 /**
@@ -33,9 +36,11 @@ interface Options {
  * independent. Such a key is known by its name, or because it lists ids in a file with no dependency list beside it.
  */
 export function refuseUnreadDependencies(tasks: ObjectValue[], ids: string[], options: Options): void {
-  const { properKey, isRead = isDependencyKey, nested = [] } = options;
+  const { properKey, isRead = isDependencyKey, nested = [], byNameOnly, alsoRead } = options;
   const allKeys = keysOf(tasks);
-  const unread = new Set([...allKeys].filter((key) => !isRead(key) && !NOT_DEPENDENCIES.has(plainKey(key))));
+  const unread = new Set(
+    [...allKeys].filter((key) => !isRead(key) && !alsoRead?.(key) && !mayHoldUsersData(key)),
+  );
   if (unread.size === 0) return;
   const suggestive = new Set([...unread].filter(suggestsDependencies));
   const hasList = (task: ObjectValue): boolean => task.keys.some(isRead);
@@ -48,6 +53,7 @@ export function refuseUnreadDependencies(tasks: ObjectValue[], ids: string[], op
     value.kind === "object" && !accountedFor.has(value) && dependencyList(value).some(namesTask);
 
   const byContent = (key: string, value: Value): boolean => {
+    if (byNameOnly) return false;
     if (value.kind !== "list") return holdsList(value);
     const { items } = value;
     const listsIds =
@@ -62,7 +68,7 @@ export function refuseUnreadDependencies(tasks: ObjectValue[], ids: string[], op
     const listed = new Set(dependencyList(task, isRead).flatMap(textsIn));
     // `requires: ["gpu"]` in a file that has dependency lists is something else. `depnds_on` never is.
     const misnamed = plainKey(key).startsWith("depends") || isMisspelling(key);
-    const replacesList = misnamed ? listed.size === 0 : besideList.size === 0;
+    const replacesList = misnamed ? listed.size === 0 : besideList.size === 0 && !byNameOnly;
     if ("items" in value && items.length > 0 && replacesList) return true;
     return items.some((item) => namesTask(item) && !listed.has(idText(item) ?? ""));
   };

@@ -14,14 +14,16 @@ const OPENING = /^[ \t]*(?:`{3,9}|~{3,9})[ \t]?([\w+-]*)|```([\w+-]{0,20})[ \t]*
 const CLOSING = /^[ \t]*(?:`{3,9}|~{3,9})|```[ \t]*$/gm;
 const BLANKS_OR_COMMENT = /[ \t\n\r]+|\/\/[^\n\r]*|\/\*.*?\*\//sy;
 
-/** Where the JSON is: the whole text, or the one Markdown code block that holds JSON. */
-export function findJson({ text, lineAt }: Source): Span {
+/** Where the JSON is: the whole text, or the one Markdown code block that holds JSON, or else YAML. */
+export function findJson({ text, lineAt }: Source): Span & { language?: string } {
   const whole = { start: 0, end: text.length };
   if (beginsAsJson(text)) return whole;
-  let first: Span | undefined;
-  let json: Span | undefined;
+  let first: CodeBlock | undefined;
+  let json: CodeBlock | undefined;
+  const yaml: CodeBlock[] = [];
   for (const block of codeBlocks(text)) {
     first ??= block;
+    if (yaml.length < 2 && /^ya?ml$/i.test(block.language)) yaml.push(block);
     if (!holdsJson(block, text)) continue;
     if (json) {
       throw new Flaw(
@@ -31,7 +33,9 @@ export function findJson({ text, lineAt }: Source): Span {
     }
     json = block;
   }
-  return json ?? first ?? whole;
+  if (!json && yaml[1])
+    throw new Flaw(yaml[1].start, "a second code block of YAML; keep only the one to read");
+  return json ?? yaml[0] ?? first ?? whole;
 }
 
 function holdsJson({ language, start, end }: CodeBlock, text: string): boolean {
@@ -40,7 +44,7 @@ function holdsJson({ language, start, end }: CodeBlock, text: string): boolean {
 }
 
 /** Prose may begin with a bracket too, as a Markdown link does, so the second token counts as well. */
-function beginsAsJson(text: string): boolean {
+export function beginsAsJson(text: string): boolean {
   const first = nextToken(text, 0);
   return /^(\{["}]|\[["{[\]])/.test(text.charAt(first) + text.charAt(nextToken(text, first + 1)));
 }

@@ -1,6 +1,6 @@
 import { type JSONVisitor, printParseErrorCode, visit } from "jsonc-parser";
 import { findJson } from "./fence.js";
-import { findExcess, MAX_DEPTH, MAX_VALUES, TOO_MANY_VALUES } from "./limits.js";
+import { findExcess, MAX_DEPTH, TOO_DEEP } from "./limits.js";
 import { Flaw, type Source } from "./source.js";
 import { type ObjectValue, quote, type Value } from "./values.js";
 
@@ -17,17 +17,13 @@ export function parse(source: Source): [Value, ...Value[]] {
   const open: Extract<Value, { items: Value[] }>[] = [];
   let base = start;
   let next: number | undefined = start;
-  let count = 0;
 
   const add = (value: Value): void => {
-    if (++count > MAX_VALUES) throw new Flaw(value.at, TOO_MANY_VALUES);
     (open.at(-1)?.items ?? documents).push(value);
   };
   const begin = (value: (typeof open)[number]): void => {
     add(value);
-    if (open.push(value) > MAX_DEPTH) {
-      throw new Flaw(value.at, `nested deeper than the limit of ${MAX_DEPTH} levels`);
-    }
+    if (open.push(value) > MAX_DEPTH) throw new Flaw(value.at, TOO_DEEP);
   };
   const finish = (_: number, length: number): void => {
     // The parser also ends a value where the text runs out, and then reports the error.

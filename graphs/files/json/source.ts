@@ -2,7 +2,7 @@ import { createReadStream } from "node:fs";
 import { stat } from "node:fs/promises";
 import { decode } from "../../../text/decode.js";
 import { UsageError } from "../../../text/usage-error.js";
-import { MAX_BYTES } from "./limits.js";
+import { MAX_BYTES, TOO_LARGE } from "./limits.js";
 import { columnAt, lineFinder } from "./lines.js";
 
 /** What is wrong at an offset in the text. `readSource` adds the file's name and the line. */
@@ -25,15 +25,16 @@ export interface Source {
 export async function readSource<T>(path: string, read: (source: Source) => T): Promise<T> {
   const name = path === "-" ? "stdin" : path;
   const text = decode(name, await readBytes(name, path));
-  const lineAt = lineFinder(text);
+  const source = { name, text, lineAt: lineFinder(text) };
   try {
-    return read({ name, text, lineAt });
+    return read(source);
   } catch (error) {
-    if (!(error instanceof Flaw)) throw error;
-    throw new UsageError(
-      `${name}, line ${lineAt(error.at)}, column ${columnAt(text, error.at)}: ${error.message}`,
-    );
+    throw error instanceof Flaw ? located(source, error.at, error.message) : error;
   }
+}
+
+export function located({ name, text, lineAt }: Source, at: number, cause: string): UsageError {
+  return new UsageError(`${name}, line ${lineAt(at)}, column ${columnAt(text, at)}: ${cause}`);
 }
 
 const CAUSES: Record<string, string> = {
@@ -43,7 +44,7 @@ const CAUSES: Record<string, string> = {
 };
 
 async function readBytes(name: string, path: string): Promise<Buffer> {
-  const tooLarge = new UsageError(`${name}: larger than the limit of ${MAX_BYTES / 2 ** 20} MiB`);
+  const tooLarge = new UsageError(`${name}: ${TOO_LARGE}`);
   const chunks: Buffer[] = [];
   let size = 0;
   try {

@@ -1,9 +1,12 @@
 import { MAX_ID_LENGTH } from "./limits.js";
 import { Flaw } from "./source.js";
 
-/** A JSON value and its offset in the text. A number's `text` is its literal, so `28.10` is not `28.1`. */
+/**
+ * A value and its offset in the text. A number's `text` is its literal, so `28.10` is not `28.1`.
+ * YAML writes ids without quotes, so there `true` is a boolean that `mayBeId`.
+ */
 export type Value =
-  | { kind: "string" | "number" | "boolean" | "null"; at: number; text: string }
+  | { kind: "string" | "number" | "boolean" | "null"; at: number; text: string; mayBeId?: true }
   | { kind: "list"; at: number; items: Value[] }
   | ObjectValue;
 
@@ -69,7 +72,10 @@ export function same(a: Value, b: Value): boolean {
 
 export function mismatch(value: Value, what: string, wanted: string): Flaw {
   const found =
-    "text" in value ? (value.kind === "string" ? quote(value.text) : value.text.slice(0, 40)) : "";
+    "text" in value ? (value.kind === "string" ? quote(value.text) : value.text.slice(0, 40) || "empty") : "";
+  if (value.kind === "object" && value.keys[0]?.startsWith("!")) {
+    return new Flaw(value.at, `the tag ${quote(value.keys[0])} is not read; write out ${what}`);
+  }
   return new Flaw(
     value.at,
     `${what} must be ${wanted}, not ${found || (value.kind === "list" ? "a list" : "an object")}`,
@@ -88,8 +94,18 @@ export function asList(value: Value | undefined, what: string): Value[] {
   return value.items;
 }
 
+/** The items of a list, where one value stands for a list of one. */
+export function itemsOf(value: Value | undefined): Value[] {
+  if (value === undefined || value.kind === "null") return [];
+  return value.kind === "list" ? value.items : [value];
+}
+
 function isId(value: Value): value is Value & { text: string } {
-  return (value.kind === "string" || value.kind === "number") && value.text !== "";
+  return (
+    "text" in value &&
+    (value.kind === "string" || value.kind === "number" || !!value.mayBeId) &&
+    value.text !== ""
+  );
 }
 
 /** The value's text if it can be an id. */
