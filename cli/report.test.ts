@@ -89,7 +89,7 @@ describe("report", () => {
     [["old.json", "new.json"], "exactly one report"],
     [[join(VERSION_1, "baseline.json")], "not a dagcheck report"],
   ])("refuses %j, and leaves no earlier badge", async (paths, message) => {
-    writeFileSync(join(cwd, "stale.svg"), "<svg/>");
+    expect((await here("report", "old.json", "--badge", "stale.svg")).code).toBe(0);
     const { code, stderr } = await here("report", ...paths, "--badge", "stale.svg");
     expect([code, existsSync(join(cwd, "stale.svg"))]).toEqual([2, false]);
     expect(stderr).toContain(message);
