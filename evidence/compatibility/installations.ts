@@ -7,11 +7,13 @@ export function fromDebian(name: string, program: string): Installation {
   };
 }
 
-export function fromCondaForge(name: string, version: string): Installation {
-  const prefix = "evidence/systems/conda";
+/** Each gets an environment of its own. `extras` are packages that it needs and does not ask for. */
+export function fromCondaForge(name: string, version: string, ...extras: string[]): Installation {
+  const prefix = `evidence/systems/conda/${name}`;
+  const packages = [`${name}=${version}`, ...extras].map((one) => `'${one}'`).join(" ");
   return {
     probe: `ls ${prefix}/conda-meta/${name}-${version}-*`,
-    command: `micromamba create -y -q -p "$PWD/${prefix}" -c conda-forge ${name}=${version}`,
+    command: `micromamba create -y -q -p "$PWD/${prefix}" -c conda-forge ${packages}`,
     bin: `${prefix}/bin`,
   };
 }

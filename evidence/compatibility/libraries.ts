@@ -21,25 +21,17 @@ export const LIBRARIES: Subject[] = [
   library("toposort", {
     title: "toposort overflows the stack on a long chain",
     requirements: ["order.scale"],
-    kind: "defect",
+    kind: "limit",
     explanation:
-      "Its search recurses once for each link when dependents are listed first. It documents no limit.",
-    docs: {
-      quote: 'Returns: {Array} a list of vertices, sorted from "start" to "end"',
-      source: "its README",
-    },
+      "Its search recurses once for each link when dependents are listed first. It promises no size.",
     reproduction: "toposort-long-chain.mjs",
     prints: ["RangeError: Maximum call stack size exceeded"],
   }),
   library("dagrejs-graphlib", {
     title: "@dagrejs/graphlib overflows the stack on a long chain",
     requirements: ["order.scale"],
-    kind: "defect",
-    explanation: "`topsort` recurses once for each link. It documents no limit.",
-    docs: {
-      quote: "Given a graph this function applies topological sorting to it.",
-      source: "the comment on `topsort`",
-    },
+    kind: "limit",
+    explanation: "`topsort` recurses once for each link. It promises no size.",
     reproduction: "graphlib-long-chain.mjs",
     prints: ["RangeError: Maximum call stack size exceeded"],
   }),

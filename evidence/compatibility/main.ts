@@ -6,7 +6,7 @@ import { Argument, program } from "commander";
 import { disagreements } from "./disagreements.js";
 import { install } from "./install.js";
 import { page } from "./page.js";
-import { dagcheck, record, recorded, reportPath } from "./record.js";
+import { dagcheck, isRecorded, record, recorded, reportPath } from "./record.js";
 import { reproduce } from "./reproduce.js";
 import { ROOT } from "./root.js";
 import type { Subject } from "./subject.js";
@@ -36,14 +36,16 @@ const { args: ids } = program
   .parse();
 
 const chosen = program.opts().pages ? [] : SUBJECTS.filter(({ id }) => ids.length === 0 || ids.includes(id));
-const untrue = [...chosen.flatMap(recheck), ...disagreements(SUBJECTS.map(recorded))];
+const misprinted = chosen.flatMap(recheck);
+const shown = SUBJECTS.filter(isRecorded);
+const untrue = [...misprinted, ...disagreements(shown.map(recorded))];
 
 if (untrue.length > 0) {
   console.error(untrue.join("\n"));
   console.error("Bring the findings in evidence/compatibility up to date, then run this again with --pages.");
   process.exitCode = 1;
 } else {
-  dagcheck("report", ...SUBJECTS.map(reportPath), "--markdown", "docs/compatibility-table.md");
+  dagcheck(["report", ...shown.map(reportPath), "--markdown", "docs/compatibility-table.md"]);
   writeFileSync(join(ROOT, "docs/compatibility.md"), page());
   console.log("wrote docs/compatibility.md and docs/compatibility-table.md");
 }

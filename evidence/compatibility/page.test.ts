@@ -4,20 +4,22 @@ import { expect, test } from "vitest";
 import { disagreements, findingsOf } from "./disagreements.js";
 import { LIBRARIES } from "./libraries.js";
 import { page } from "./page.js";
-import { recorded } from "./record.js";
+import { isRecorded, recorded } from "./record.js";
 import { reproduce, sourceOf } from "./reproduce.js";
 import { ROOT } from "./root.js";
 import { SUBJECTS } from "./subjects.js";
+
+const RECORDED = SUBJECTS.filter(isRecorded);
 
 test("docs/compatibility.md is what the recorded reports and the findings give", () => {
   expect(readFileSync(join(ROOT, "docs/compatibility.md"), "utf8")).toBe(page());
 });
 
 test("every recorded failure has a finding, and every finding a failure", () => {
-  expect(disagreements(SUBJECTS.map(recorded))).toEqual([]);
+  expect(disagreements(RECORDED.map(recorded))).toEqual([]);
 });
 
-test.each(SUBJECTS)("the report of $id names no folder of a machine", (subject) => {
+test.each(RECORDED)("the report of $id names no folder of a machine", (subject) => {
   expect(JSON.stringify(recorded(subject).report)).not.toMatch(
     /(?<![\w.~])\/(tmp|home|root|Users|usr|opt)\//,
   );

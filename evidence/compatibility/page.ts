@@ -2,17 +2,18 @@ import { markdownTable } from "markdown-table";
 import { limitsText, nameOf } from "../../conformance/reporters/summary.js";
 import { failuresThrough, findingsOf } from "./disagreements.js";
 import { LIBRARIES } from "./libraries.js";
-import { recorded, SEED } from "./record.js";
-import { languageOf, sourceOf } from "./reproduce.js";
+import { isRecorded, recorded, SEED } from "./record.js";
+import { REPRODUCTIONS } from "./reproduce.js";
 import type { Finding, Subject } from "./subject.js";
 import { APPLICATIONS, SUBJECTS } from "./subjects.js";
 
 /** The text of docs/compatibility.md, from the recorded reports. */
 export function page(): string {
+  const rows = SUBJECTS.filter(isRecorded).map(row);
   return `# What dagcheck finds in real systems
 
-A failure is called a _defect_ here only if it happens without dagcheck and breaks the system's own docs. Any other is a
-_difference_. The [full table](compatibility-table.md) has every requirement, and the counterexamples as dagcheck gave them.
+Each finding links to a script that shows it without dagcheck. A _defect_ breaks the system's own docs; a limit or a
+difference does not. The [full table](compatibility-table.md) has every requirement and counterexample.
 
 ## Defects in runners and trackers
 
@@ -22,55 +23,43 @@ ${entries(APPLICATIONS, "defect")}
 
 ${entries(LIBRARIES, "defect")}
 
+## Limits
+
+${entries(SUBJECTS, "limit")}
+
 ## Differences
 
 ${entries(SUBJECTS, "difference")}
 
 ## What was checked
 
-Each adapter only translates. It claims what the system's docs promise, and declares the system's conventions as limits.
-The libraries also claim \`scale\`. Every run has seed ${SEED}. A run that its budget cut short has left out the rarer cases.
+Each adapter only translates, and claims what the system's docs promise. The libraries are also tried on \`scale\`. The
+seed is ${SEED}.
 
-${markdownTable([["System", "Passed", "Failed", "Cases", "Limits and notes"], ...SUBJECTS.map(row)], { alignDelimiters: false })}
+${markdownTable([["System", "Passed", "Failed", "Cases", "Limits and notes"], ...rows], { alignDelimiters: false })}
 
-## Remaking this page
-
-In a clone of the project, on Debian, as root and with \`micromamba\` for go-task:
-
-\`\`\`sh
-npm run compatibility                # install and check every system, and run every reproduction
-npm run compatibility -- langgraph   # one system; --help lists them
-\`\`\`
-
-The adapters are in \`evidence/systems\`, and the findings and recorded reports in \`evidence/compatibility\`. The command
-does not install ABI-Core. It checks the one that \`python3\` can import, and otherwise keeps the recorded report.
+To remake this page, run \`npm run compatibility\` in a clone, on Debian, as root and with \`micromamba\`. Add
+\`-- langgraph\` to check one system. It installs all but ABI-Core, which keeps its recorded report unless \`python3\` can
+import it.
 `;
 }
 
 function entries(subjects: Subject[], kind: Finding["kind"]): string {
-  const checked = subjects.map(recorded);
-  return findingsOf(subjects)
+  const checked = subjects.filter(isRecorded).map(recorded);
+  return findingsOf(checked)
     .filter((finding) => finding.kind === kind)
     .map((finding) => entry(finding, finding.rare ? finding.requirements : failuresThrough(finding, checked)))
-    .join("\n\n");
+    .join("\n");
 }
 
-function entry(finding: Finding, failures: string[]): string {
-  const { title, explanation, docs, prints } = finding;
-  const { fence, comment } = languageOf(finding);
-  const source = URL.canParse(docs.source) ? `[its docs](${docs.source})` : docs.source;
-  return `### ${title}
+function entry({ title, explanation, docs, reproduction }: Finding, failures: string[]): string {
+  const ids = failures.map((id) => `\`${id}\``).join(", ");
+  const promise = docs ? ` From ${sourceLink(docs.source)}: “${docs.quote}”` : "";
+  return `- **[${title}](../${REPRODUCTIONS}/${reproduction})** (${ids}). ${explanation}${promise}`;
+}
 
-${explanation} From ${source}: “${docs.quote}”
-
-<details><summary>Fails ${failures.map((id) => `<code>${id}</code>`).join(", ")}. To reproduce it:</summary>
-
-\`\`\`${fence}
-${sourceOf(finding)}
-${prints.map((line) => `${comment} → ${line}`).join("\n")}
-\`\`\`
-
-</details>`;
+function sourceLink(source: string): string {
+  return URL.canParse(source) ? `[its docs](${source})` : source;
 }
 
 function row(subject: Subject): string[] {

@@ -5,27 +5,19 @@ import { delimiter, extname, join } from "node:path";
 import { ROOT } from "./root.js";
 import type { Finding, Subject } from "./subject.js";
 
-interface Language {
-  program: string;
-  /** Its name on a Markdown code block. */
-  fence: string;
-  comment: string;
-}
+/** From the project's root. */
+export const REPRODUCTIONS = "evidence/systems/reproductions";
 
-const LANGUAGES: Record<string, Language> = {
-  ".mjs": { program: process.execPath, fence: "js", comment: "//" },
-  ".py": { program: "python3", fence: "python", comment: "#" },
-  ".sh": { program: "bash", fence: "sh", comment: "#" },
-};
+const PROGRAMS: Record<string, string> = { ".mjs": process.execPath, ".py": "python3", ".sh": "bash" };
 
-export function languageOf({ reproduction }: Finding): Language {
-  const language = LANGUAGES[extname(reproduction)];
-  if (!language) throw new Error(`${reproduction} must end in one of ${Object.keys(LANGUAGES).join(", ")}`);
-  return language;
+function programFor({ reproduction }: Finding): string {
+  const program = PROGRAMS[extname(reproduction)];
+  if (!program) throw new Error(`${reproduction} must end in one of ${Object.keys(PROGRAMS).join(", ")}`);
+  return program;
 }
 
 function pathOf({ reproduction }: Finding): string {
-  return join(ROOT, "evidence/systems/reproductions", reproduction);
+  return join(ROOT, REPRODUCTIONS, reproduction);
 }
 
 export function sourceOf(finding: Finding): string {
@@ -38,7 +30,7 @@ export function reproduce(finding: Finding, { installation }: Subject): string[]
   try {
     const bin = installation?.bin ? [join(ROOT, installation.bin)] : [];
     const env = { HOME: cwd, PATH: [...bin, process.env.PATH].join(delimiter) };
-    const { stdout, stderr } = spawnSync(languageOf(finding).program, [pathOf(finding)], {
+    const { stdout, stderr } = spawnSync(programFor(finding), [pathOf(finding)], {
       cwd,
       env,
       encoding: "utf8",

@@ -8,10 +8,10 @@ import { RUNNERS } from "./runners.js";
 
 const runner = (wanted) => RUNNERS.find(({ id }) => id === wanted);
 
-async function check({ command, timeout = 5000 }, seconds) {
+async function check({ command, timeout = 5000 }, seconds, ...options) {
   const file = join(scratch(), "report.json");
   const flags = ["--seed", "1", "--budget", `${seconds}`, "--timeout", `${timeout}`, "--json", file];
-  const { code, stderr } = await dagcheck(["check", ...flags, "--", ...command]);
+  const { code, stderr } = await dagcheck(["check", ...flags, ...options, "--", ...command]);
   expect(code, stderr).toBeLessThan(2);
   return JSON.parse(readFileSync(file, "utf8"));
 }
@@ -37,6 +37,13 @@ test.each([
   expect(passed(report)).toEqual(
     expect.arrayContaining([afterFailure, "graph.cancel", "graph.resume", "graph.durable"]),
   );
+});
+
+test("Wireit is blamed for nothing", async () => {
+  const only = ["graph.eager", "graph.continue", "graph.resume"];
+  const report = await check(runner("wireit"), 20, "--only", only.join());
+  expect(disagreements([{ ...runner("wireit"), report }])).toEqual([]);
+  expect(passed(report)).toEqual(expect.arrayContaining(only));
 });
 
 test("LangGraph fails only under maxConcurrency, where it drops nodes without dagcheck too", async () => {

@@ -8,16 +8,26 @@ function bridged(id: string, installation: Installation, ...findings: Finding[])
   return { id, command, budget: BUDGET, installation, findings };
 }
 
+function pythonModule(id: string, installation: Installation): Subject {
+  return {
+    id,
+    module: `evidence/systems/runners/${id}_module.py`,
+    budget: BUDGET,
+    installation,
+    findings: [],
+  };
+}
+
 const MAKE = fromDebian("make", "make");
 const GO_TASK = fromCondaForge("go-task", "3.51.1");
 
 const GO_TASK_FAILED_DEPENDENCY: Finding = {
-  title: "go-task runs a task whose dependency has failed",
+  title: "go-task with `run: once` runs a task whose dependency has failed",
   requirements: ["graph.failure-stops-dependents"],
   kind: "defect",
   explanation:
-    "With `run: once`, only the first task to ask for a dependency learns that it failed. Every other is told " +
-    "that it succeeded, which can also keep `--failfast` from stopping the run. The changelog of 3.53.1 says that this is mended.",
+    "Only the first task to ask for the dependency learns that it failed. This was " +
+    "[reported before](https://github.com/go-task/task/pull/2614), and by its changelog 3.53.1 fixes it.",
   docs: {
     quote: "If either fails, the build command does not run.",
     source: "https://taskfile.dev/docs/guide/dependencies",
@@ -33,14 +43,15 @@ export const RUNNERS: Subject[] = [
     budget: BUDGET,
     timeout: 30_000,
     installation: fromNpm("@langchain/langgraph", "--omit=dev"),
-    note: "Its checkpointer is the one in memory, so `durable` is not claimed.",
+    note: "Its checkpointer is the one in memory, so `durable` is not claimed. Nor is `joins`: an edge from a list waits for every branch.",
     findings: [
       {
         title: "LangGraph drops nodes under `maxConcurrency: 1`, and reports success",
         requirements: ["graph.runs-every-step", "graph.resume"],
         kind: "defect",
         explanation:
-          "The run ends as soon as no node is running, although others still wait for the one slot.",
+          "The run ends as soon as no node is running, although others still wait for the one slot. This was " +
+          "[reported before](https://github.com/langchain-ai/langgraphjs/issues/2656).",
         docs: {
           quote:
             "If a node has multiple out-going edges, all of those destination nodes will be executed in parallel " +
@@ -54,9 +65,7 @@ export const RUNNERS: Subject[] = [
         title: "LangGraph resumes without a node that never ran",
         requirements: ["graph.resume", "graph.attempts"],
         kind: "defect",
-        explanation:
-          "A node that still waits for a slot when the run is stopped is saved as a success. dagcheck's counterexample " +
-          "for it stands under `graph.attempts`, because that case also has a retry; the defect needs none.",
+        explanation: "A node that still waits for a slot when the run is stopped is saved as a success.",
         docs: {
           quote:
             "LangGraph stores pending checkpoint writes from any other nodes that completed successfully",
@@ -126,4 +135,28 @@ export const RUNNERS: Subject[] = [
   },
   bridged("make-k", MAKE),
   bridged("ninja", fromDebian("ninja-build", "ninja")),
+  {
+    ...bridged("turborepo", fromNpm("turbo")),
+    note: "To save time, a shell script stands in for `npm run`.",
+  },
+  bridged("wireit", fromNpm("wireit", "--omit=dev")),
+  bridged("just", fromCondaForge("just", "1.48.1"), {
+    title: "just with `[parallel]` runs a failed recipe again",
+    requirements: ["graph.starts-once"],
+    kind: "defect",
+    explanation:
+      "It remembers only the recipes that succeeded, so each parallel dependent tries a failed one anew.",
+    docs: { quote: "a recipe with the same arguments will only run once", source: "its README" },
+    reproduction: "just-failed-dependency.sh",
+    prints: ["test runs", "test runs"],
+  }),
+  pythonModule("doit", fromCondaForge("doit", "0.37.0")),
+  {
+    ...pythonModule("airflow", fromCondaForge("apache-airflow", "3.1.8", "greenlet", "sqlalchemy<2.1")),
+    budget: 600,
+    timeout: 60_000,
+    note:
+      "`dag.test()` runs one task at a time, so `parallel` is not claimed. To save time, the adapter keeps one API " +
+      "server for all tasks, and skips the sleep between polls.",
+  },
 ];

@@ -5,11 +5,11 @@ export interface Finding {
   title: string;
   /** The requirements that it can break. Which of them do fail may vary with the budget and with chance. */
   requirements: string[];
-  /** A defect breaks the system's own docs. Anything else is a difference. */
-  kind: "defect" | "difference";
+  /** A defect breaks the system's own docs. A limit is a size that it cannot handle. The rest are differences. */
+  kind: "defect" | "limit" | "difference";
   explanation: string;
-  /** The sentence of its docs that decides the kind, and where it stands. */
-  docs: { quote: string; source: string };
+  /** The sentence of its docs that decides the kind, and where it stands. Absent if they are silent. */
+  docs?: { quote: string; source: string };
   /** A `.sh`, `.mjs` or `.py` file in evidence/systems/reproductions. */
   reproduction: string;
   /** The lines on its stdout, and then the heading of any uncaught JavaScript error. */
@@ -33,7 +33,9 @@ export interface Subject {
   /** Names it on the command line, and its recorded report. */
   id: string;
   /** The adapter, as a command run from the project's root. */
-  command: string[];
+  command?: string[];
+  /** In place of a command, a Python file for `--module`. It runs on the Python of the installation. */
+  module?: string;
   /** In seconds, for one that is too slow for a whole run. */
   budget?: number;
   /** In ms, for one that can be slow to start or to answer. */

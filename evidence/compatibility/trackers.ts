@@ -13,15 +13,10 @@ export const TASKWARRIOR: Subject = {
     {
       title: "Taskwarrior accepts some cycles",
       requirements: ["board.refuses-cycles"],
-      kind: "defect",
+      kind: "difference",
       explanation:
-        "It misses a cycle if two tasks on it share a dependency and the random UUIDs fall in a certain order, so " +
-        "the same commands fail about every other time. Its manual is silent on cycles, but it refuses others " +
-        "with this message, and its changelog lists a missed one as a bug (TW-46).",
-      docs: {
-        quote: "Circular dependency detected and disallowed.",
-        source: "the error of `task modify depends:`",
-      },
+        "It misses a cycle if two tasks on it share a dependency and the random UUIDs fall in a certain order. " +
+        "It refuses other cycles, but its manual promises nothing about them.",
       reproduction: "taskwarrior-cycle.sh",
       prints: ["Modified 1 task."],
     },
@@ -70,7 +65,7 @@ export const TRACKERS: Subject[] = [
         requirements: ["board.repeats-count-once"],
         kind: "defect",
         explanation:
-          "`add_task` stores a repeated id twice, and `remove_dependency` takes away only one of them.",
+          "If `add_task` is given the same id twice it stores both, and `remove_dependency` takes away only one.",
         docs: {
           quote: "The system prevents circular dependencies and duplicate dependency entries",
           source: "assets/rules/dev_workflow.mdc in its package",

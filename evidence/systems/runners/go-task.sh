@@ -1,5 +1,5 @@
 # Taskwarrior's command has the same name, so this one is called by its path.
-task=$(dirname "$0")/../conda/bin/task
+task=$(dirname "$0")/../conda/go-task/bin/task
 
 name="go-task"
 version() { "$task" --version | sed "s/+.*//"; }
@@ -16,9 +16,16 @@ write_graph() {
 write_task() {
   echo "  $step:"
   echo "    deps: [${dependencies// /, }]"
-  echo "    cmds: [$command && touch $step]"
+  if $empty; then return; fi
+  # Its checksum is saved before the commands run, so after a kill only the file tells that the step is not done.
+  echo "    cmds: [rm -f $step && $command && touch $step]"
+  echo "    sources: [${dependencies:+${dependencies// /.out, }.out}]"
   echo "    status: [test -f $step]"
   echo "    ignore_error: $allow_failure"
+}
+
+change_step() {
+  rm -f "$step"
 }
 
 failfast=false

@@ -1,0 +1,22 @@
+just=$(dirname "$0")/../conda/just/bin/just
+
+name="just"
+version() { "$just" --version | sed "s/.* //"; }
+capabilities="validates eager allow-failure targets"
+avoid="odd-ids"
+refusal="circular dependency|depends on itself|is redefined|unknown dependency"
+
+write_graph() {
+  printf '[parallel]\nall: %s\n' "${targets:-$steps}"
+  each_step write_recipe
+} >justfile
+
+write_recipe() {
+  printf '[parallel]\n%s: %s\n' "$step" "$dependencies"
+  if $empty; then return; fi
+  if $allow_failure; then echo "  -$command"; else echo "  $command"; fi
+}
+
+start() {
+  exec env -i PATH="$PATH" HOME="$PWD" "$just" all
+}
