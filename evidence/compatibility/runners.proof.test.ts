@@ -22,7 +22,7 @@ const passed = ({ requirements }) =>
 test("the shell starter passes as written, by the command that init prints", async () => {
   const cwd = scratch();
   const { stdout } = await dagcheck(["init", "--lang", "shell"], { cwd });
-  const command = stdout.match(/(?<=^ {2}).*/m)[0].replace(" -- ", " --seed 1 --budget 6 -- ");
+  const command = stdout.match(/(?<=^ {2}).*/m)[0].replace(" -- ", " --seed 1 --runs 2 --budget 60 -- ");
   const checked = await run("sh", ["-c", command], { cwd });
   expect(checked.code, checked.stdout + checked.stderr).toBe(0);
   expect(checked.stdout).toContain("✓ graph.dependencies-first");
@@ -41,7 +41,7 @@ test.each([
 
 test("Wireit is blamed for nothing", async () => {
   const only = ["graph.eager", "graph.continue", "graph.resume"];
-  const report = await check(runner("wireit"), 20, "--only", only.join());
+  const report = await check(runner("wireit"), 120, "--runs", "3", "--only", only.join());
   expect(disagreements([{ ...runner("wireit"), report }])).toEqual([]);
   expect(passed(report)).toEqual(expect.arrayContaining(only));
 });
