@@ -1,6 +1,6 @@
 import { WHAT_IS_READ } from "./format-names.js";
 import type { Documents } from "./formats/format.js";
-import { beginsAsJson, findJson } from "./json/fence.js";
+import { beginsAsJson, findJson, isYaml } from "./json/fence.js";
 import { parse } from "./json/parse.js";
 import { Flaw, type Source } from "./json/source.js";
 import { parseYaml } from "./yaml.js";
@@ -8,6 +8,7 @@ import { parseYaml } from "./yaml.js";
 /** The first line that is not blank, a `#` comment or a `%` directive. */
 const FIRST_LINE = /(?<![^\s])[^\s#%](?<=^[ \t]*.)[^\n\r]{0,500}/m;
 const BEGINS_AS_YAML = /^(---|-(\s|$)|(?!\/[/*])[^{[,`]+:(\s|$))/;
+const OPENS_YAML_TEXT = /[:-] [|>][+-]?[ \t]*$/m;
 
 /** The top-level values of a graph file, which is JSON or YAML, bare or in a Markdown code block. */
 export function parseDocuments(source: Source): Documents {
@@ -19,13 +20,13 @@ export function parseDocuments(source: Source): Documents {
     try {
       return yamlDocuments(text, 0);
     } catch (error) {
-      // The prose before a code block may begin as YAML does: "Plan:".
-      if (!hasFence) throw error;
+      // The prose before a code block may begin as YAML does: "Plan:". A code block in a YAML text is no graph.
+      if (!hasFence || OPENS_YAML_TEXT.test(text)) throw error;
       if (!/^(json|ya?ml|$)/i.test(findJson(source).language ?? "none")) throw error;
     }
   }
   const { start, end, language = "" } = findJson(source);
-  if (/^ya?ml$/i.test(language)) return yamlDocuments(text.slice(start, end), start);
+  if (isYaml(language)) return yamlDocuments(text.slice(start, end), start);
   const first = hasFence ? text.slice(start, end).trimStart() : firstLine;
   if (/^["\p{L}][^\0]/u.test(first) && !/^json/i.test(language)) throw neither(start);
   return parse(source);

@@ -24,6 +24,7 @@ it.each([
   ["an alias", "- id: &first a\n- id: b\n  deps: [*first]"],
   ["merged keys, the first of which counts", "- id: a\n- <<: [{deps: [a], id: x}, {deps: [y]}]\n  id: b"],
   ["an empty list of dependencies", "# Plan\n\n%YAML 1.2\n---\n- id: a\n  deps:\n- id: b\n  deps: a"],
+  ["a code block in a code block", "```yaml\n- id: a\n  note: |\n    ```\n- id: b\n  deps: a\n```"],
   ["a code block", "Plan:\n\n```yaml\n- id: a\n- id: b\n  deps: [a]\n```\nDone."],
 ])("YAML may have %s", async (_, text) => expect(brief(await read(text))).toBe("a b←a"));
 
@@ -39,6 +40,12 @@ const chain = (length, link) =>
 
 it.each([
   ["bad indentation", "tasks:\n  - id: a\n deps: []", /^line 3.*not valid YAML/],
+  [
+    "a code block in a text, and a tab",
+    'a: |\n  ```json\n  [{"id": 1}]\n  ```\nb:\n\t- c',
+    /^line 6.*not valid YAML/,
+  ],
+  ["a no-break space", "a:\n  stage:\u00a0build", /^line 2.*no-break space/],
   ["two graphs", "tasks: [{id: a}]\n---\ntasks: [{id: b}]", /^line 3.*second document/],
   ["a repeated key", "- id: a\n  deps: [x]\n  deps: [y]", /^line 3.*different dependencies/],
   ["an alias inside its anchor", "tasks: &all\n  - *all", /^line 2.*"all" names no anchor/],

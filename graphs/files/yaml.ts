@@ -79,6 +79,9 @@ function eventsOf(yaml: string, start: number): Event[] {
 function scalar(yaml: string, event: ScalarEvent, tag: string, at: number): Value {
   const text = getScalarValue(yaml, event);
   if (event.style !== SCALAR_STYLE.PLAIN || tag === "!!str") return { kind: "string", at, text };
+  if (/^[\w.-]+:\u00a0/.test(text)) {
+    throw new Flaw(at, "a no-break space follows this key, so YAML reads it as text; retype the space");
+  }
   const { value } = CORE_SCHEMA.resolveImplicitScalarTag(text);
   if (typeof value === "boolean") return { kind: "boolean", at, text, mayBeId: true };
   return { kind: value === null ? "null" : typeof value === "number" ? "number" : "string", at, text };

@@ -27,9 +27,7 @@ const resources = (documents: Value[]): Value[] =>
 
 export const argo: Format = {
   recognises: (documents) =>
-    resources(documents).some(
-      (root) => /Workflow/.test(idText(field(root, "kind")) ?? "") && templatesOf(root).length > 0,
-    ),
+    resources(documents).some((root) => has(root, "kind") && templatesOf(root).length > 0),
 
   read(documents) {
     const workflows = resources(documents).filter((resource) => templatesOf(resource).length > 0);

@@ -76,7 +76,7 @@ function issuesIn(documents: Documents): Value[] {
 /** An export may begin with a `_schema` line, and hold records of other kinds, which say so under `_type`. */
 function isIssue(record: Value): boolean {
   if (record.kind === "object" && record.keys.includes("_schema") && !has(record, "id")) return false;
-  if (record.kind !== "object" || !record.keys.includes("_type")) return true;
+  if (record.kind !== "object" || !record.keys.includes("_type") || has(record, "issuetype")) return true;
   const type = record.items[record.keys.indexOf("_type")];
   return type?.kind === "string" && type.text === "issue";
 }

@@ -23,7 +23,7 @@ export function findJson({ text, lineAt }: Source): Span & { language?: string }
   const yaml: CodeBlock[] = [];
   for (const block of codeBlocks(text)) {
     first ??= block;
-    if (yaml.length < 2 && /^ya?ml$/i.test(block.language)) yaml.push(block);
+    if (yaml.length < 2 && isYaml(block.language)) yaml.push(block);
     if (!holdsJson(block, text)) continue;
     if (json) {
       throw new Flaw(
@@ -37,6 +37,8 @@ export function findJson({ text, lineAt }: Source): Span & { language?: string }
     throw new Flaw(yaml[1].start, "a second code block of YAML; keep only the one to read");
   return json ?? yaml[0] ?? first ?? whole;
 }
+
+export const isYaml = (language: string): boolean => /^ya?ml$/i.test(language);
 
 function holdsJson({ language, start, end }: CodeBlock, text: string): boolean {
   if (/^json/i.test(language)) return true;
@@ -60,10 +62,15 @@ function* codeBlocks(text: string): Generator<CodeBlock> {
   OPENING.lastIndex = 0;
   for (let opening = OPENING.exec(text); opening; opening = OPENING.exec(text)) {
     const start = OPENING.lastIndex;
-    CLOSING.lastIndex = start;
-    const closing = CLOSING.exec(text);
-    yield { language: opening[1] ?? opening[2] ?? "", start, end: closing?.index ?? text.length };
+    const language = opening[1] ?? opening[2] ?? "";
+    // A text in YAML may hold a code block of its own, which is indented further.
+    const pattern = isYaml(language)
+      ? new RegExp(`^[ \\t]{0,${opening[0].search(/\S/)}}(?:\`{3,9}|~{3,9})`, "gm")
+      : CLOSING;
+    pattern.lastIndex = start;
+    const closing = pattern.exec(text);
+    yield { language, start, end: closing?.index ?? text.length };
     if (!closing) return;
-    OPENING.lastIndex = CLOSING.lastIndex;
+    OPENING.lastIndex = pattern.lastIndex;
   }
 }
