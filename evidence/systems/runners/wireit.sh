@@ -15,9 +15,10 @@ write_graph() {
 } >package.json
 
 # A script is fresh while its files, and the fingerprints of its dependencies, stay the same.
+# With output files it would take a lock, which outlasts a kill by ten seconds.
 write_script() {
   printf ',\n"%s": {"dependencies": [%s], "files": ["%s.in"]' "$step" "$(quoted $dependencies)" "$step"
-  if $empty; then printf '}'; else printf ', "command": "%s", "output": ["%s.out"]}' "$command" "$step"; fi
+  if $empty; then printf '}'; else printf ', "command": "%s", "output": []}' "$command"; fi
 }
 
 quoted() {
