@@ -1,5 +1,5 @@
-import { WHAT_IS_READ } from "./format-names.js";
 import type { Documents } from "./formats/format.js";
+import { WHAT_IS_READ } from "./formats/names.js";
 import { beginsAsJson, findJson, isYaml } from "./json/fence.js";
 import { parse } from "./json/parse.js";
 import { Flaw, type Source } from "./json/source.js";

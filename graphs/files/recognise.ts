@@ -1,4 +1,3 @@
-import { TOOL_NAMES, type ToolName } from "./format-names.js";
 import { argo } from "./formats/argo.js";
 import { beads } from "./formats/beads.js";
 import { dbt } from "./formats/dbt.js";
@@ -6,6 +5,7 @@ import { dagbench, graphology } from "./formats/edge-tables.js";
 import type { Documents, Format } from "./formats/format.js";
 import { gitlab } from "./formats/gitlab.js";
 import { actions, compose, taskfile, turbo } from "./formats/named-tasks.js";
+import { TOOL_NAMES, type ToolName } from "./formats/names.js";
 import { nx } from "./formats/nx.js";
 import { taskmaster } from "./formats/taskmaster.js";
 

@@ -1,7 +1,7 @@
-import { WHAT_IS_READ } from "../format-names.js";
 import { Flaw } from "../json/source.js";
 import { asId, asList, asObject, entries, field, has, quote } from "../json/values.js";
 import { type Format, onlyDocument } from "./format.js";
+import { WHAT_IS_READ } from "./names.js";
 
 export const dbt: Format = {
   recognises: ([root]) =>

@@ -1,4 +1,3 @@
-import { WHAT_IS_READ } from "../format-names.js";
 import { Flaw } from "../json/source.js";
 import {
   asId,
@@ -20,6 +19,7 @@ import { dependencyIds, isDependencyKey, isInverseKey, isSynonym } from "./depen
 import { type Documents, onlyDocument, records, type WrittenGraph, type WrittenNode } from "./format.js";
 import { readInverseLists } from "./inverse-lists.js";
 import { findLeftUnread } from "./left-unread.js";
+import { WHAT_IS_READ } from "./names.js";
 import { warnOfReferences } from "./references.js";
 import { idsInTables, readSideTables } from "./side-tables.js";
 import { describe, findTaskLists, type Item, type TaskList } from "./task-lists.js";
