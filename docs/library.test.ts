@@ -4,7 +4,7 @@ import { run } from "../cli/fixtures/dagcheck.js";
 
 const pages = ["library.md", "model.md"].map((name) => readFileSync(new URL(name, import.meta.url), "utf8"));
 const examples = [...pages.join("").matchAll(/```js\n(.*?)\/\/ → (.*?)```/gs)].map(([, code, output]) => [
-  output,
+  output.replaceAll("// → ", ""),
   code,
 ]);
 
