@@ -147,7 +147,7 @@ describe("an abort", () => {
     });
   });
 
-  const busy = () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10);
+  const busy = () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 15);
   const hundred = Array.from({ length: 100 }, (_, n) => n);
 
   test.each([

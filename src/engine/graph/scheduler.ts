@@ -1,4 +1,3 @@
-import { setImmediate } from "node:timers/promises";
 import type { Dag } from "../order/dag.js";
 import type { Vertex } from "../order/edges.js";
 import { Callbacks } from "./callbacks.js";
@@ -8,9 +7,7 @@ import { ReadyQueue } from "./ready-queue.js";
 import { failure, type GraphResult, SKIP, type StepResult } from "./results.js";
 import { changedSteps, earlierResult, keptResult, stepsOfRun } from "./selection.js";
 import { Stamps } from "./stamps.js";
-
-/** How long a run with a signal may keep the event loop from whatever would abort it. */
-const LONGEST_TURN_MS = 5;
+import { Turn } from "./turn.js";
 
 export interface StepContext {
   id: string;
@@ -51,7 +48,7 @@ export class Scheduler<Inputs> {
   /** Made when a step first starts, since it may edit an instance that it shares with the input. */
   readonly #stampOf: string[];
   readonly #callbacks = new Callbacks(() => this.#wake());
-  #turnBegan = performance.now();
+  readonly #turn = new Turn();
   #inFlight = 0;
   #replies: Reply[] = [];
   #wake = () => {};
@@ -85,7 +82,7 @@ export class Scheduler<Inputs> {
         this.#callbacks.throwIfRejected();
         this.#handleReplies();
         const isTurnOver = this.#startReadySteps();
-        if (isTurnOver) await this.#nextTurn();
+        if (isTurnOver) await this.#turn.next();
         else if (this.#awaitsCallbacks() || (this.#inFlight > 0 && !this.#isAborted()))
           await this.#nextEvent();
         else break;
@@ -128,13 +125,6 @@ export class Scheduler<Inputs> {
     });
   }
 
-  async #nextTurn(): Promise<void> {
-    // The first may come before the event loop has reached its timers.
-    await setImmediate();
-    await setImmediate();
-    this.#turnBegan = performance.now();
-  }
-
   #isAborted(): boolean {
     return this.#options.signal?.aborted === true;
   }
@@ -147,7 +137,7 @@ export class Scheduler<Inputs> {
   #startReadySteps(): boolean {
     const { concurrency = Infinity, schedule, signal } = this.#options;
     while (!this.#isHalted()) {
-      if (signal && performance.now() - this.#turnBegan > LONGEST_TURN_MS) return true;
+      if (signal && this.#turn.isOver()) return true;
       if (this.#inFlight >= concurrency) break;
       const isIdle = this.#inFlight === 0 && !this.#callbacks.arePending;
       const step = schedule === "levels" ? this.#ready.takeByLevel(isIdle) : this.#ready.take();
