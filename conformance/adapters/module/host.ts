@@ -7,6 +7,7 @@ import { HELLO } from "../../protocol/messages.js";
 import { handle } from "../../protocol/profile-protocol.js";
 import type { Adapter } from "../../protocol/server.js";
 import { adapterFor, helloOf } from "../implementation.js";
+import { withOwnClock } from "../own-clock.js";
 import { serveOn } from "../serve.js";
 import { DESCRIBE, type Introduction } from "./description.js";
 import { type Exported, implementationIn } from "./exported.js";
@@ -17,7 +18,7 @@ function adapterOf({ implementation: exported, names, problems }: Exported, give
     const part = implementation[name];
     return part ? [[name, { capabilities: [...part.capabilities] }]] : [];
   });
-  return (ask) => {
+  return withOwnClock((ask) => {
     const service = adapterFor(implementation)(ask);
     const handlers = [
       handle(DESCRIBE, () => ({
@@ -30,7 +31,7 @@ function adapterOf({ implementation: exported, names, problems }: Exported, give
       ...service.handlers.filter(({ method }) => method.name !== HELLO.name),
     ];
     return { ...service, handlers };
-  };
+  });
 }
 
 function unfit(file: string, problem: string): Adapter {

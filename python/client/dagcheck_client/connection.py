@@ -10,10 +10,12 @@ import sys
 import threading
 from collections.abc import Callable, Mapping
 from concurrent.futures import Future
+from contextlib import nullcontext
 from queue import SimpleQueue
 from typing import TypedDict
 
 from .calls import wait_for
+from .clock import Clock
 from .users_files import users_traceback
 
 Json = dict[str, object]
@@ -59,13 +61,14 @@ class Connection:
         self._ids = itertools.count(1)
         self._requests: SimpleQueue[_Request | None] = SimpleQueue()
         self._replies: dict[int, Future[Json]] = {}
-        self.methods: Methods = {"ping": lambda _: {}}
+        self._clock = Clock()
+        self.methods: Methods = {"ping": lambda _: {"processor_ns": self._clock.read()}}
 
     def serve(self) -> None:
         """Answers until the input ends. It does so on the main thread, which `signal` and others need."""
         threading.Thread(target=self._read, daemon=True).start()
         while request := wait_for(self._requests.get):
-            self._answer(request)
+            self._answer(request, self._clock)
 
     def ask(self, method: str, params: Json) -> Future[Json]:
         """Sends a request to the harness. Any number may be in flight, from any thread."""
@@ -89,9 +92,11 @@ class Connection:
                 self._requests.put(message)
         self._requests.put(None)
 
-    def _answer(self, request: _Request) -> None:
+    def _answer(self, request: _Request, clock: Clock | None = None) -> None:
         try:
-            self._send({"id": request["id"], "result": self.methods[request["method"]](request["params"])})
+            with clock or nullcontext():
+                result = self.methods[request["method"]](request["params"])
+            self._send({"id": request["id"], "result": result})
         except BaseException as error:  # A call of sys.exit is a crash like any other.
             os.write(2, f"{users_traceback(error)}\n".encode(errors="backslashreplace"))
             self._send({"id": request["id"], "error": {"code": -32000, "message": repr(error)}})
