@@ -61,13 +61,10 @@ export function allowedWorkloads(asked: Workload[], adapter: Subject, notes: str
     throw new UsageError(`this run measures ${profiles}, which the adapter's hello does not claim`);
   }
   if (mostNodes) notes.push(`limits.nodes is ${mostNodes}, so no larger case is sent`);
-  const reasonToSkip = (workload: Workload): string | undefined => {
-    if (!adapter.supports(workload))
-      return `${name} does not claim ${workload.needs}, so ${workload.name} is left out`;
-    return sizesFor(workload, undefined, mostNodes).length === 0
-      ? "your graph is over that limit"
-      : undefined;
-  };
-  notes.push(...new Set(claimed.flatMap((workload) => reasonToSkip(workload) ?? [])));
-  return claimed.filter((workload) => !reasonToSkip(workload));
+  const supported = claimed.filter((workload) => adapter.supports(workload));
+  const unclaimed = claimed.flatMap((workload) => (supported.includes(workload) ? [] : workload.name));
+  if (unclaimed.length > 0) notes.push(`${name} does not claim the capabilities for ${unclaimed.join(", ")}`);
+  const fitting = supported.filter((workload) => sizesFor(workload, undefined, mostNodes).length > 0);
+  if (fitting.length < supported.length) notes.push("your graph is over that limit");
+  return fitting;
 }

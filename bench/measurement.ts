@@ -1,13 +1,19 @@
-import { isInDoubt, judgeGrowth, LEAST_RANGE } from "./results/growth.js";
+import { judgeGrowth, SPAN } from "./results/growth.js";
 import type { Point, Series } from "./results/results.js";
-import { summarise } from "./results/summarise.js";
-import { Crash, now, type Subject, type Trial } from "./subjects/subject.js";
+import { SMALLEST_CASE } from "./sizes.js";
+import { Crash, type Subject, type Timing, type Trial } from "./subjects/subject.js";
 import { type Case, WrongAnswer } from "./workloads/case.js";
 import type { Phase, Workload } from "./workloads/workload.js";
 
-/** No trial is given up on sooner than this many milliseconds, or than this many times its estimate. */
-const PATIENCE = { ms: 10_000, estimates: 4 };
+/** A trial is stopped at the longest of these: so many milliseconds, so many times its estimate, and its allowance. */
+const TIMEOUT = { ms: 10_000, estimates: 8 };
 const LONGEST_TIMER = 2 ** 31 - 1;
+/** How often each of the largest sizes is tried, and how often if its verdict stays unclear. */
+const TRIALS = { usual: 3, most: 5 };
+/** A subject that has got this far is warm. A baseline can begin here. */
+const WARM_SIZE = 1000;
+/** The finest step of any clock, in nanoseconds. */
+const FINEST = 1000;
 
 class Timeout extends Error {}
 
@@ -15,64 +21,49 @@ interface AtSize {
   size: number;
   units: number;
   trials: Trial[];
-  /** The shortest trial, in milliseconds from start to end. */
+  /** The shortest trial in milliseconds, building and checking included. */
   cost: number;
 }
 
 /** The trials of one subject on one workload, at ascending sizes. */
 export class Measurement {
-  /** The milliseconds that it may still spend, building and checking included. */
-  budget = 0;
   #failure: Series["stopped"] = null;
-  #measured: AtSize[] = [];
-  /** The phase that a time-out cut short, and how many nanoseconds it had taken by then. */
-  #overdue: { phase: Phase; time: number; size: number; units: number } | undefined;
+  readonly #measured: AtSize[] = [];
+  readonly #smallest: Trial[] = [];
 
   constructor(
     readonly subject: Subject,
     readonly workload: Workload,
     private readonly sizes: number[],
+    private readonly caseAt: (size: number) => Case,
     private readonly isUnderTest: boolean,
   ) {}
-
-  get smallestSize(): number {
-    return this.#measured[0]?.size ?? Infinity;
-  }
 
   get largestSize(): number {
     return this.#measured.at(-1)?.size ?? 0;
   }
 
   get nextSize(): number | undefined {
-    const { mostNodes = Infinity } = this.subject;
-    return this.#failure
-      ? undefined
-      : this.sizes.find((size) => size > this.largestSize && size <= mostNodes);
+    return this.#failure ? undefined : this.sizes.find((size) => size > this.largestSize);
   }
 
-  /** Whether its sizes are far enough apart to judge growth. */
-  get hasRange(): boolean {
-    return this.largestSize >= LEAST_RANGE * this.smallestSize;
+  /** The sizes at which a trial would help to settle a verdict, the most useful first. */
+  sizesToSettle(phases = this.workload.phases): number[] {
+    const { stated } = this.workload;
+    const needs = phases.flatMap(({ phase }) => judgeGrowth(this.series(phase), stated).needs ?? []);
+    if (needs.length === 0) return [];
+    const repeats = needs.includes("more trials") ? this.#triedFewerThan(TRIALS.usual) : [];
+    return [...repeats, ...(this.nextSize ? [this.nextSize] : []), ...this.#triedFewerThan(TRIALS.most)];
   }
 
-  /** Whether more trials are called for. A baseline needs a verdict, but not a sure one. */
-  get isInDoubt(): boolean {
-    if (this.#failure) return false;
-    const { phases, stated } = this.workload;
-    return phases.some(({ phase }) => {
-      const points = this.#points(phase);
-      if (points.length === 0) return false;
-      return this.isUnderTest ? isInDoubt(points, stated) : judgeGrowth(points, stated).verdict === "unclear";
-    });
-  }
-
-  /** A crash or a time-out leaves the smaller sizes open. A wrong answer leaves none. */
-  mayTry(size: number): boolean {
-    return !this.#failure || (this.#failure.why !== "wrong" && size < this.#failure.size);
-  }
-
-  trialsAt(size: number): number {
-    return this.#at(size)?.trials.length ?? 0;
+  /** The same for getting to `size`, and for repeating the largest sizes. */
+  sizesToReach(size: number): number[] {
+    const { nextSize = Infinity } = this;
+    const least = Math.max(nextSize, Math.min(WARM_SIZE, size / SPAN));
+    return [
+      ...this.sizes.filter((one) => one >= least && one <= size).slice(0, 1),
+      ...this.#triedFewerThan(TRIALS.usual),
+    ];
   }
 
   /** The milliseconds that one trial will take, by how the cost of a trial has grown so far. */
@@ -80,56 +71,57 @@ export class Measurement {
     const [last, before] = this.#measured.toReversed();
     if (!last || size <= last.size) return this.#at(size)?.cost ?? 0;
     const growth = before ? Math.log(last.cost / before.cost) / Math.log(last.size / before.size) : 1;
-    // Growth below 1 is fixed costs, which fade as the size goes up.
-    return last.cost * (size / last.size) ** Math.min(2, Math.max(growth, (1 + Math.max(0, growth)) / 2));
+    return last.cost * (size / last.size) ** Math.min(2, Math.max(1, growth));
   }
 
-  /** A runner gets a new process for each workload, so that its peak memory is that workload's. */
-  async start(): Promise<void> {
-    if (this.workload.profile === "graph") await this.subject.stop();
-    await this.#startSubject(this.nextSize ?? this.largestSize);
-  }
-
-  async warmUp(small: Case): Promise<void> {
+  async trial(size: number, allowedMs: number): Promise<void> {
     const { subject } = this;
-    await this.#attempt(small.size, async () =>
-      subject.warmUp ? subject.warmUp(small) : subject.trial(small),
-    );
-  }
-
-  async trial(built: Case): Promise<void> {
-    const { size, units } = built;
-    let current: { phase: Phase; since: number } | undefined;
-    const onPhase = (phase: Phase): void => {
-      current = { phase, since: now() };
-    };
-    const onTimeout = (): void => {
-      this.#overdue = current && { phase: current.phase, time: now() - current.since, size, units };
-    };
-    if (this.#failure) await this.#startSubject(size);
-    const start = performance.now();
-    const trial = await this.#attempt(size, () => this.subject.trial(built, onPhase), onTimeout);
-    const cost = performance.now() - start;
-    this.budget -= cost;
-    if (!trial) return;
-    if (!this.#at(size)) this.#measured.push({ size, units, trials: [], cost });
-    const at = this.#at(size) as AtSize;
-    at.trials.push(trial);
-    at.cost = Math.min(at.cost, cost);
+    const small = this.caseAt(Math.min(SMALLEST_CASE, size));
+    const limit = Math.max(TIMEOUT.ms, TIMEOUT.estimates * this.estimate(size), allowedMs);
+    let reached = small.size;
+    try {
+      if (this.#smallest.length === 0) await within(limit, subject.warmUp(small));
+      // The fixed cost falls as the subject warms up, so it is measured again and again.
+      if (this.#smallest.length === 0 || size >= WARM_SIZE)
+        this.#smallest.push(await within(limit, subject.trial(small)));
+      reached = size;
+      const built = this.caseAt(size);
+      const start = performance.now();
+      const trial = await within(limit, subject.trial(built));
+      if (!this.#at(size)) this.#measured.push({ size, units: built.units, trials: [], cost: Infinity });
+      const at = this.#at(size) as AtSize;
+      at.trials.push(trial);
+      at.cost = Math.min(at.cost, Math.max(1, performance.now() - start));
+    } catch (error) {
+      if (!(error instanceof WrongAnswer || error instanceof Crash || error instanceof Timeout)) throw error;
+      const why = error instanceof WrongAnswer ? "wrong" : error instanceof Crash ? "crash" : "timeout";
+      this.#failure = { size: reached, why, detail: error.message };
+      await subject.stop();
+    }
   }
 
   series(phase: Phase): Series {
-    const { stated } = this.workload;
-    const points = this.#points(phase);
+    const timingsOf = (trials: Trial[]): Timing[] => trials.flatMap((trial) => trial[phase] ?? []);
+    const largest = timingsOf(this.#measured.at(-1)?.trials ?? []);
+    const isElapsed = largest.length > 0 && largest.every(({ processor }) => processor === undefined);
+    // A trial that was held up has no processor time. Its elapsed time is an upper bound, which a faster trial replaces.
+    const read = ({ processor, elapsed }: Timing): number =>
+      Math.round(isElapsed ? elapsed : (processor ?? elapsed));
+    const ticks = isElapsed ? [] : largest.map(({ tick = 0 }) => tick);
+    const resolution = Math.max(FINEST, Math.min(...timingsOf(this.#smallest).map(read)), ...ticks);
+
+    const points = this.#measured.map(({ size, units, trials }): Point => {
+      const timings = timingsOf(trials);
+      const { bytes, peakBytes } = timings[0] as Timing;
+      const bytesPerTask = bytes ? Math.round((10 * bytes) / size) / 10 : null;
+      return { size, units, samples: timings.map(read), resolution, bytesPerTask, peakBytes };
+    });
     const { nextSize } = this;
     const stopped = this.#failure ?? (nextSize ? { size: nextSize, why: "budget" } : null);
-    const series: Series = { subject: this.subject.id, points, stopped, ...judgeGrowth(points, stated) };
-    if (this.#isWrong()) return { ...series, verdict: "wrong" };
-    if (this.#overdue?.phase !== phase || this.#overdue.size <= this.largestSize) return series;
-    // The time that passed before the time-out is a lower bound, which can show only that the cost is exceeded.
-    const { size, units, time } = this.#overdue;
-    const bounded = judgeGrowth([...points, summarise(size, units, [{ time }])], stated);
-    return bounded.verdict === "exceeds" ? { ...series, ...bounded } : series;
+    const { exponent, verdict } = judgeGrowth({ points, stopped }, this.workload.stated);
+    const { id: subject, via } = this.subject;
+    const clock = isElapsed ? "elapsed" : "processor";
+    return { subject, via, clock, points, stopped, exponent, verdict: this.#isWrong() ? "wrong" : verdict };
   }
 
   /** A runner that crashes past some size has only shown its limit. A baseline's crash is nobody's fault. */
@@ -138,46 +130,26 @@ export class Measurement {
     return this.isUnderTest && (this.workload.profile === "tracker" || this.#measured.length === 0);
   }
 
+  /** Those of the sizes that growth is judged on, the least tried first. A wrong answer leaves none open. */
+  #triedFewerThan(trials: number): number[] {
+    const { why, size: failedAt = Infinity } = this.#failure ?? {};
+    const first = this.#measured.slice(0, -2).findLastIndex(({ size }) => size * SPAN <= this.largestSize);
+    return this.#measured
+      .slice(Math.max(0, first))
+      .filter((at) => at.trials.length < trials && at.size < failedAt && why !== "wrong")
+      .sort((a, b) => a.trials.length - b.trials.length)
+      .map(({ size }) => size);
+  }
+
   #at(size: number): AtSize | undefined {
     return this.#measured.find((at) => at.size === size);
   }
+}
 
-  #points(phase: Phase): Point[] {
-    return this.#measured.flatMap(({ size, units, trials }) => {
-      const timings = trials.flatMap((trial) => trial[phase] ?? []);
-      return timings.length > 0 ? [summarise(size, units, timings)] : [];
-    });
-  }
-
-  async #startSubject(size: number): Promise<void> {
-    await this.subject.start?.().catch((error: unknown) => this.#fail(size, error));
-  }
-
-  async #attempt<T>(size: number, call: () => Promise<T>, onTimeout?: () => void): Promise<T | undefined> {
-    if (!this.mayTry(size)) return undefined;
-    const limit = Math.max(PATIENCE.ms, PATIENCE.estimates * this.estimate(size), this.budget);
-    let timer: NodeJS.Timeout | undefined;
-    const timeout = new Promise<never>((_, reject) => {
-      const giveUp = (): void => {
-        onTimeout?.();
-        reject(new Timeout(`no answer in ${Math.round(limit / 1000)} s`));
-      };
-      timer = setTimeout(giveUp, Math.min(limit, LONGEST_TIMER));
-    });
-    try {
-      return await Promise.race([call(), timeout]);
-    } catch (error) {
-      await this.#fail(size, error);
-      return undefined;
-    } finally {
-      clearTimeout(timer);
-    }
-  }
-
-  async #fail(size: number, error: unknown): Promise<void> {
-    if (!(error instanceof WrongAnswer || error instanceof Crash || error instanceof Timeout)) throw error;
-    const why = error instanceof WrongAnswer ? "wrong" : error instanceof Crash ? "crash" : "timeout";
-    this.#failure = { size, why, detail: error.message };
-    await this.subject.stop();
-  }
+function within<T>(ms: number, work: Promise<T>): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const giveUp = (): void => reject(new Timeout(`no answer in ${Math.round(ms / 1000)} s`));
+    const timer = setTimeout(giveUp, Math.min(ms, LONGEST_TIMER));
+    work.then(resolve, reject).finally(() => clearTimeout(timer));
+  });
 }

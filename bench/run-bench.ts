@@ -1,18 +1,14 @@
 import { cpus, loadavg } from "node:os";
-import { sum } from "simple-statistics";
 import { VERSION } from "../conformance/core/version.js";
-import { type MeasureOptions, measure, settle } from "./measure.js";
 import { Measurement } from "./measurement.js";
-import { WARMED_UP_SIZE } from "./results/growth.js";
 import { RESULTS_VERSION, type Results, type WorkloadResult } from "./results/results.js";
 import { sizesFor } from "./sizes.js";
 import type { Subject } from "./subjects/subject.js";
+import type { Case } from "./workloads/case.js";
 import type { Workload } from "./workloads/workload.js";
 
-/** This part of the budget is kept for the verdicts that are in doubt once every workload has had its turn. */
-const KEPT_FOR_DOUBTS = 0.25;
-/** A workload gets this part of its share even if earlier ones overran, as they do when a subject hangs. */
-const LEAST_SHARE = 0.3;
+/** One measurement may take this part of what is left of a stage, so that a few are settled before all are begun. */
+const FIRST_SHARE = 0.6;
 
 export interface BenchOptions {
   /** The one under test comes first. The caller stops them. */
@@ -23,121 +19,129 @@ export interface BenchOptions {
   seed: number;
   /** In seconds, for the whole run. */
   budget: number;
-  /** A subject's part of a workload's budget, relative to the others'. */
-  shareOf?(subject: Subject): number;
   notes?: string[];
-}
-
-export interface Observer {
-  /** `results` has its subjects and notes, and no workload yet. */
-  started?(results: Results): void;
   progress?(text: string): void;
-  /** Called in the order of the workloads, with a result for each phase. */
-  measured?(workload: Workload, phases: WorkloadResult[], results: Results): void;
 }
 
-/** One workload with a measurement for each subject that can run it, the one under test first. */
-interface WorkloadRun {
-  workload: Workload;
-  sizes: number[];
-  measurements: Measurement[];
-}
+/** The measurements of one workload: the subject under test, and then each baseline that can run it. */
+type Row = [Measurement, ...Measurement[]];
 
-export async function runBench(options: BenchOptions, observer: Observer = {}): Promise<Results> {
-  const { workloads, seed, shareOf = (subject) => usualShare(subject, options.subjects) } = options;
-  const results = emptyResults(options);
-  const runs = workloads.map((workload) => runOf(workload, options));
-  const measuring: MeasureOptions = { seed, progress: (text) => observer.progress?.(text) };
-  observer.started?.(results);
+/** A measurement, and the sizes at which it wants a trial next. */
+type Goal = [Measurement, () => number[]];
 
-  let reported = 0;
-  function reportNext(): void {
-    const run = runs[reported++] as WorkloadRun;
-    const phases = resultsOf(run, options.sizes === undefined);
-    results.workloads.push(...phases);
-    observer.measured?.(run.workload, phases, results);
-  }
+export async function runBench(options: BenchOptions): Promise<Results> {
+  const rows = options.workloads.map((workload) => rowOf(workload, options));
+  const cascades = rows.filter(([{ workload }]) => workload.isCascade);
+  const all = [...new Set([...cascades, ...rows])];
+  const start = performance.now();
+  /** The time at which this part of the budget is spent. */
+  const at = (part: number): number => start + part * 1000 * options.budget;
+  const pursue = (goals: Goal[], part: number): Promise<void> => pursueUntil(at(part), goals, options);
 
-  const budget = 1000 * options.budget;
-  const end = performance.now() + budget;
-  const weightOf = (some: WorkloadRun[]): number => sum(some.map(({ workload }) => workload.weight));
-  for (const [index, { workload, sizes, measurements }] of runs.entries()) {
-    // What a workload leaves of its share goes to the later ones.
-    const left = end - KEPT_FOR_DOUBTS * budget - performance.now();
-    const perWeight = Math.max(left / weightOf(runs.slice(index)), (LEAST_SHARE * budget) / weightOf(runs));
-    const perShare = (workload.weight * perWeight) / sum(measurements.map(({ subject }) => shareOf(subject)));
-    for (const one of measurements) one.budget = perShare * shareOf(one.subject);
-    await measure(measurements, sizes, measuring);
-    if (reported === index && !measurements.some((one) => one.isInDoubt)) reportNext();
-  }
-
-  await settleDoubts(
-    runs,
-    Math.max(end, performance.now() + LEAST_SHARE * KEPT_FOR_DOUBTS * budget),
-    measuring,
+  await pursue(cascades.map(settleCascade), 0.85);
+  // The answer quotes one baseline, and a stack that overflows does so on the first workload, the chain.
+  await pursue(
+    cascades.flatMap((row) => follow(row).slice(1, 2)),
+    0.92,
   );
-  while (reported < runs.length) reportNext();
-  return results;
-}
-
-/** Building a case through the protocol is slow, and the subject under test matters most. */
-function usualShare(subject: Subject, [tested]: Subject[]): number {
-  return (subject.via === "protocol" ? 2 : 1) * (subject.id === tested?.id ? 3 : 1);
-}
-
-function runOf(workload: Workload, { subjects, sizes: asked }: BenchOptions): WorkloadRun {
-  const able = subjects.filter((subject) => subject.supports(workload));
-  const sizes = sizesFor(workload, asked, able[0]?.mostNodes);
-  const measurements = able.map((subject, index) => new Measurement(subject, workload, sizes, index === 0));
-  return { workload, sizes, measurements };
-}
-
-/** The cheapest doubts come first, and each gets an equal part of the time that is left, or enough for one trial. */
-async function settleDoubts(runs: WorkloadRun[], end: number, options: MeasureOptions): Promise<void> {
-  const doubts = runs
-    .flatMap(({ measurements, sizes }) => measurements.map((one) => ({ one, sizes })))
-    .filter(({ one }) => one.isInDoubt)
-    .map((doubt) => ({ ...doubt, cost: doubt.one.estimate(doubt.one.nextSize ?? doubt.one.largestSize) }))
-    .sort((a, b) => a.cost - b.cost);
-  for (const [index, { one, sizes, cost }] of doubts.entries()) {
-    const left = end - performance.now();
-    one.budget = Math.max(left / (doubts.length - index), cost <= left ? cost : 0);
-    await settle(one, sizes, options);
+  await pursue(cascades.slice(0, 1).map(climb), 0.9);
+  for (let sizes = -1; sizes !== sizesReached(rows); ) {
+    sizes = sizesReached(rows);
+    await pursue(all.map(settle), 0.95);
+    await pursue(all.flatMap(follow), 1);
+    await pursue(all.map(climb), 0.85);
   }
-}
+  await pursue(all.map(settle), 1);
+  // Whoever names the sizes gets a time for each subject, however small the budget.
+  const untried = options.sizes ? rows.flat().filter(({ largestSize }) => largestSize === 0) : [];
+  for (const one of untried) if (one.nextSize) await one.trial(one.nextSize, 0);
 
-function resultsOf({ workload, measurements }: WorkloadRun, hasDefaultSizes: boolean): WorkloadResult[] {
-  const { unit, stated } = workload;
-  const allGotFar = measurements.every(({ largestSize }) => largestSize >= 10 * WARMED_UP_SIZE);
-  const leastShown = hasDefaultSizes && !workload.sizes && allGotFar ? WARMED_UP_SIZE : 0;
-  return workload.phases.flatMap(({ phase, name, title }) => {
-    const series = measurements
-      .map((one) => one.series(phase))
-      .map((one) => ({ ...one, points: one.points.filter(({ size }) => size >= leastShown) }))
-      // Many lawful runners start nothing after an error.
-      .filter(({ points }) => phase !== "next" || points.length > 0);
-    if (series[0]?.subject !== measurements[0]?.subject.id) return [];
-    return [{ name, title, ...(phase !== "calls" && { phase }), unit, stated, series }];
-  });
-}
-
-function emptyResults({ subjects, seed, notes = [] }: BenchOptions): Results {
-  const distinct = subjects.filter((subject) => subject === subjects.find(({ id }) => id === subject.id));
+  const subjects = options.subjects
+    .filter((subject, _, all) => subject === all.find(({ id }) => id === subject.id))
+    .map(({ id, name, via }) => ({ id, name, via })) as Results["subjects"];
+  const { seed, notes = [] } = options;
   return {
     bench: RESULTS_VERSION,
     dagcheck: VERSION,
     seed,
     machine: describeMachine(),
-    subjects: distinct.map(({ id, name, via }) => ({ id, name, via })),
-    workloads: [],
+    subjects,
+    workloads: rows.flatMap(resultsOf),
     notes: [...notes, ...busyNote()],
   };
 }
 
+function settleCascade([tested]: Row): Goal {
+  return [tested, () => tested.sizesToSettle(tested.workload.phases.slice(0, 1))];
+}
+
+function settle([tested]: Row): Goal {
+  return [tested, () => tested.sizesToSettle()];
+}
+
+/** Every subject gets repeated times at the sizes of the one under test, for ratios and for `--compare`. */
+function follow(row: Row): Goal[] {
+  return row.map((one) => [one, () => one.sizesToReach(row[0].largestSize)]);
+}
+
+/** One size further, which may show a crash or a cost that was hidden. */
+function climb([tested]: Row): Goal {
+  const { nextSize = 0 } = tested;
+  return [tested, () => tested.sizesToReach(nextSize).filter((size) => size === nextSize)];
+}
+
+function sizesReached(rows: Row[]): number {
+  return rows.reduce((total, [{ largestSize }]) => total + largestSize, 0);
+}
+
+/** Each goal gets a turn with its share of the time, and then one with whatever is left. */
+async function pursueUntil(end: number, goals: Goal[], { progress }: BenchOptions): Promise<void> {
+  for (const share of [FIRST_SHARE, 1]) {
+    for (const [one, wanted] of goals) {
+      const turnEnd = performance.now() + share * (end - performance.now());
+      for (;;) {
+        const left = turnEnd - performance.now();
+        // A new size is worth beginning only if it can be repeated.
+        const size = wanted().find((size) => (size > one.largestSize ? 2 : 1) * one.estimate(size) < left);
+        if (!size) break;
+        progress?.(`${one.subject.name}: ${one.workload.phases[0]?.name} at ${size.toLocaleString("en")}`);
+        await one.trial(size, left);
+      }
+    }
+  }
+}
+
+function rowOf(workload: Workload, { subjects, sizes: asked, seed }: BenchOptions): Row {
+  const able = subjects.filter((subject) => subject.supports(workload));
+  const sizes = sizesFor(workload, asked, able[0]?.mostNodes);
+  const cases = new Map<number, Case>();
+  function caseAt(size: number): Case {
+    if (!cases.has(size)) cases.set(size, workload.make(size, seed));
+    return cases.get(size) as Case;
+  }
+  return able.map(
+    (subject, index) =>
+      new Measurement(
+        subject,
+        workload,
+        sizes.filter((size) => size <= (subject.mostNodes ?? size)),
+        caseAt,
+        index === 0,
+      ),
+  ) as Row;
+}
+
+function resultsOf(row: Row): WorkloadResult[] {
+  const { phases, unit, stated } = row[0].workload;
+  return phases.map(({ phase, name, title }) => {
+    const series = row.map((one) => one.series(phase));
+    return { name, title, ...(phase !== "calls" && { phase }), unit, stated, series };
+  });
+}
+
 function busyNote(): string[] {
   const [load = 0] = loadavg();
-  if (load <= 2 * cpus().length) return [];
-  return [`the load average is ${load.toFixed(1)}, so times and verdicts are not reliable`];
+  return load > cpus().length ? [`the machine was busy, with a load average of ${load.toFixed(1)}`] : [];
 }
 
 export function describeMachine(): Results["machine"] {

@@ -1,5 +1,6 @@
 import { UsageError } from "../text/usage-error.js";
-import { type BaselineName, DEFAULT_BASELINES } from "./names.js";
+import type { BaselineName } from "./names.js";
+import type { Via } from "./results/results.js";
 import { compiled } from "./subjects/compiled.js";
 import { inProcess } from "./subjects/in-process.js";
 import { overProtocol } from "./subjects/over-protocol.js";
@@ -13,62 +14,62 @@ export interface BaselineOptions {
   python?: string;
 }
 
-type Starter = (options: BaselineOptions) => Subject | Promise<Subject>;
-
 const EVERY_CALL = ["render", "retry", "edges"];
 
-/** What each baseline has of each profile. Runners are all behind the protocol, as the adapter beside them is. */
-const BASELINES: Record<BaselineName, Partial<Record<Profile, Starter>>> = {
-  reference: {
-    tracker: () => inProcess("reference", "reference", EVERY_CALL),
-    graph: () => runner("reference", "reference", "dist/cli/main.js", "serve"),
-  },
-  "brute-force": { tracker: () => inProcess("brute-force", "brute force", ["render"]) },
-  map: {
-    tracker: () => inProcess("map", "Map port", EVERY_CALL),
-    graph: () => runner("map", "Map port", "dist/bench/baselines/map-runner.js"),
-  },
-  graphology: { tracker: () => inProcess("graphology", "graphology", ["render"]) },
-  python: {
-    async tracker({ python = packageFile("bench/baselines/tracker.py") }) {
-      const subject = await overProtocol("python", ["python3", python]);
-      return { ...subject, name: `Python (${subject.name})` };
-    },
-  },
-  cpp: { tracker: compiled },
+const JAVASCRIPT = {
+  reference: { name: "dagcheck's engine", capabilities: EVERY_CALL, hasRunner: true },
+  map: { name: "plain JavaScript", capabilities: EVERY_CALL, hasRunner: true },
+  "brute-force": { name: "brute force", capabilities: ["render"], hasRunner: false },
+  graphology: { name: "graphology", capabilities: ["render"], hasRunner: false },
 };
 
-async function runner(id: string, name: string, script: string, ...args: string[]): Promise<Subject> {
-  const subject = await overProtocol(id, [process.execPath, packageFile(script), ...args]);
-  return { ...subject, name, supports: ({ profile }) => profile === "graph" };
-}
-
-/** A baseline's tracker, its runner or both, as far as it has the profiles. */
+/** A baseline's tracker, its runner or both, reached by `via` if it can be. No runner is called directly. */
 export async function baseline(
-  name: BaselineName,
+  id: BaselineName,
   profiles: readonly Profile[],
-  options: BaselineOptions = {},
+  via: Via,
+  { python = packageFile("bench/baselines/tracker.py") }: BaselineOptions = {},
 ): Promise<Subject[]> {
-  return Promise.all(profiles.flatMap((profile) => BASELINES[name][profile]?.(options) ?? []));
+  const subjects: Subject[] = [];
+  for (const profile of profiles) {
+    if (id === "cpp" || id === "python") {
+      if (profile !== "tracker") continue;
+      const started = await (id === "cpp"
+        ? compiled()
+        : overProtocol(id, ["python3", python], { fromOutside: via === "protocol" }));
+      subjects.push(id === "cpp" ? started : { ...only(profile, started), name: `Python (${started.name})` });
+      continue;
+    }
+    const { name, capabilities, hasRunner } = JAVASCRIPT[id];
+    if (profile === "tracker" && via === "process") subjects.push(inProcess(id, name, capabilities));
+    else if (profile === "tracker" || hasRunner) {
+      const clock = via === "protocol" ? "outside" : "inside";
+      const command = [process.execPath, packageFile("dist/bench/baselines/serve.js"), id, clock];
+      subjects.push({ ...only(profile, await overProtocol(id, command)), name });
+    }
+  }
+  return subjects;
 }
 
-export function baselineNames({ baselines, python }: BaselineOptions): readonly BaselineName[] {
-  return baselines ?? (python ? [...DEFAULT_BASELINES, "python"] : DEFAULT_BASELINES);
+function only(profile: Profile, subject: Subject): Subject {
+  return { ...subject, supports: (workload) => workload.profile === profile && subject.supports(workload) };
 }
 
-/** Like `baseline`, but one that this machine cannot run is a note, unless the user gave its file. */
-export async function optionalBaseline(
-  name: BaselineName,
+/** The baselines that the options ask for. One that this machine cannot run is a note, unless it is the user's file. */
+export async function* baselinesFor(
+  tested: Subject,
   profiles: readonly Profile[],
   options: BaselineOptions,
   notes: string[],
-): Promise<Subject[]> {
-  try {
-    return await baseline(name, profiles, options);
-  } catch (error) {
-    const isOptional = error instanceof Crash || (error instanceof UsageError && !options.python);
-    if (!isOptional) throw error;
-    notes.push(`skipped the baseline ${name}: ${error.message.split("\n")[0]}`);
-    return [];
+): AsyncGenerator<Subject> {
+  const usual: BaselineName[] = ["map", tested.via === "process" ? "cpp" : "reference"];
+  for (const id of options.baselines ?? (options.python ? ["python" as const, ...usual] : usual)) {
+    try {
+      if (id !== tested.id) yield* await baseline(id, profiles, tested.via, options);
+    } catch (error) {
+      const isOptional = error instanceof Crash || (error instanceof UsageError && !options.python);
+      if (!isOptional) throw error;
+      notes.push(`skipped the baseline ${id}: ${error.message.split("\n")[0]}`);
+    }
   }
 }

@@ -10,14 +10,14 @@ test("every baseline gives the right answers on every tracker workload, in the t
   const { code, stdout, stderr } = await bench(words, [charts]);
   expect(code).toBe(0);
   const { bench: version, subjects, workloads } = JSON.parse(stdout);
-  expect([version, subjects.length, workloads.length]).toEqual([1, 6, 13]);
+  expect([version, subjects.length, workloads.length]).toEqual([2, 6, 13]);
   const entrants = { "fan-in": 5, retry: 2, link: 2, add: 5, render: 5 };
   for (const { name, series } of workloads) {
     const measured = series.map(({ points, stopped }) => [points.length, stopped]);
     expect(measured).toEqual(Array(entrants[name] ?? 6).fill([1, null]));
-    expect(stderr).toContain(`\n${name}: `);
+    expect(stderr).toContain(`\n  ${name} `);
     expect(readFileSync(join(charts, `${name}.svg`), "utf8")).toMatch(
-      /^<svg (?!.*(NaN|Infinity)).*Map port/s,
+      /^<svg (?!.*(NaN|Infinity)).*plain JavaScript/s,
     );
   }
 });
@@ -26,7 +26,7 @@ test("no run is larger than limits.nodes, whatever sizes are asked for", async (
   const adapter = runner({ limits: { nodes: 50 }, crash_above: 50 });
   const { stdout } = await bench("--only graph.tree.control --sizes 1000 --baselines none --json -", adapter);
   const [{ points, stopped }] = JSON.parse(stdout).workloads[0].series;
-  expect([points.map(({ size }) => size), stopped]).toEqual([[3, 10, 30, 50], null]);
+  expect([points.map(({ size }) => size), stopped]).toEqual([[50], null]);
 });
 
 test("the Python baseline settles and renders by the spec", async () => {
@@ -47,8 +47,13 @@ test("the Python baseline settles and renders by the spec", async () => {
 });
 
 test.each([
-  ["stops short", "lost.append(waiter)", "pass", /WRONG ANSWER\n.*task 3: expected FAILED, got BLOCKED/],
-  ["crashes", "lost = [entry]", "raise RecursionError", /CRASHED\n.*an exit with code 1.*RecursionError/],
+  [
+    "stops short",
+    "lost.append(waiter)",
+    "pass",
+    /wrong answer at 10 tasks: task 3: expected FAILED, got BLOCKED/,
+  ],
+  ["crashes", "lost = [entry]", "raise RecursionError", /overflows the stack at 10 tasks/],
 ])(
   "a tracker that %s fails, and is started again for the next workload",
   async (_, piece, replacement, text) => {
@@ -58,20 +63,20 @@ test.each([
     );
     expect(code).toBe(1);
     expect(stdout).toMatch(text);
-    expect(stdout).toContain("✗ dicts failed on: chain.");
+    expect(stdout).toMatch(/\n {4}on chain\n.*fan-out +\? unclear +1,000/s);
   },
 );
 
 test("a missing compiler is a note, and a workload that is not claimed is left out", async () => {
   const env = { CXX: join(scratch(), "none") };
   const { code, stdout } = await bench(
-    "--only render --sizes 1000 --baselines cpp",
+    "--only render,chain --sizes 1000 --baselines cpp",
     altered('"render", ', ""),
     { env },
   );
   expect(code).toBe(0);
-  expect(stdout).toContain("note: skipped the baseline cpp: no working C++ compiler");
-  expect(stdout).toContain("dicts does not claim render");
+  expect(stdout).toContain("Note: skipped the baseline cpp: no working C++ compiler");
+  expect(stdout).toContain("dicts does not claim the capabilities for render");
 });
 
 test("a graph from stdin is a workload, less its dangling dependencies", async () => {
@@ -90,14 +95,18 @@ test("a graph from stdin is a workload, less its dangling dependencies", async (
 test.each([
   ["far faster", 1, [1e3, 1e12], "REGRESSION"],
   ["far slower", 0, [1e12, 1e3], "1 of 1 workloads compared"],
-  ["below resolution", 2, [1e3, 0], "0 of 1 workloads compared"],
+  ["made once", 2, [[1e3], 1e3], "0 of 1 workloads compared"],
 ])("--compare with a released version's run that was %s exits %i", async (_, code, times, text) => {
   const results = JSON.parse(readFileSync(join(ROOT, "cli/fixtures/version-1/bench.json"), "utf8"));
   for (const [index, time] of times.entries()) {
-    Object.assign(results.workloads[0].series[index].points[0], { median: time, spread: [time, time] });
+    Object.assign(results.workloads[0].series[index].points[0], {
+      size: 300_000,
+      samples: time.length ? time : [time, time],
+    });
   }
+  results.machine.cpu = "another";
   const old = file("old.json", `\ufeff${JSON.stringify(results)}`);
-  expect(await bench("--only tracker.chain --sizes 10000 --baselines map --compare", [old])).toMatchObject({
+  expect(await bench("--only tracker.chain --sizes 300000 --baselines map --compare", [old])).toMatchObject({
     code,
     stdout: expect.stringContaining(text),
   });

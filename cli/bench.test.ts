@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { altered, bench, file, runner } from "./fixtures/bench.js";
-import { MAIN, scratch } from "./fixtures/dagcheck.js";
+import { dagcheck, MAIN, ROOT, scratch } from "./fixtures/dagcheck.js";
 
 test("an adapter with both profiles gets both, with a runner's phases apart", async () => {
   const words = "--only star --sizes 100 --baselines map --budget 0.1 --json - --";
@@ -11,7 +11,7 @@ test("an adapter with both profiles gets both, with a runner's phases apart", as
     name,
     series.map(({ points }) => points.length),
   ]);
-  const names = ["star", ...["build", "cascade", "next", "control"].map((phase) => `graph.star.${phase}`)];
+  const names = ["star", ...["cascade", "build", "control"].map((phase) => `graph.star.${phase}`)];
   expect([code, measured]).toEqual([0, names.map((name) => [name, [1, 1]])]);
 });
 
@@ -22,11 +22,33 @@ test("a runner's crash at some size is a cross on the chart, and the smaller siz
     ...runner({ crash_above: 200 }),
   ]);
   expect(code).toBe(0);
-  expect(stdout).toMatch(
-    /at 100 steps\n.*runner, at 300 steps: .*RecursionError.*crashed on: graph.chain at 300/s,
-  );
+  expect(stdout).toMatch(/^runner\n✗ it overflows the stack at 300 steps\n.*graph.chain.build .* 100 /s);
   expect(stdout).not.toContain("✓");
-  expect(readFileSync(join(charts, "graph.chain.build.svg"), "utf8")).toContain("× crashed at 300");
+  expect(readFileSync(join(charts, "graph.chain.build.svg"), "utf8")).toMatch(
+    /<title>at 300: .*RecursionError/,
+  );
+});
+
+test("a module is timed inside its own process, and so are its baselines", async () => {
+  const words = "--only chain --sizes 100 --budget 0.1 --json - --module";
+  const { stdout } = await bench(words, [join(ROOT, "cli/fixtures/modules/todo.py")]);
+  expect(JSON.parse(stdout).workloads[0].series.map(({ via }) => via)).toEqual(Array(3).fill("inside"));
+});
+
+test("report makes bench's page again from saved results, and sets a released version's beside them", async () => {
+  const [json, page, again] = ["new.json", "page.html", "again.html"].map((name) => join(scratch(), name));
+  const adapter = altered('"dicts"', '"<script>"');
+  await bench("--only chain --sizes 100 --baselines none --json", [json, "--html", page, ...adapter]);
+  await dagcheck(["report", json, "--html", again]);
+  expect(readFileSync(again, "utf8")).toBe(readFileSync(page, "utf8"));
+
+  const old = join(ROOT, "cli/fixtures/version-1/bench.json");
+  const { code, stdout } = await dagcheck(["report", json, old, "--html", page]);
+  expect([code, stdout]).toEqual([0, expect.stringMatching(/chain .* at 100 +\? unclear, 90 µs at 10,000/)]);
+  expect(readFileSync(page, "utf8")).toMatch(
+    /^(?!.*(<script|NaN)).*<h2>&lt;script&gt;.*<h2>reference.*<svg/s,
+  );
+  expect(await dagcheck(["report", json, "--badge", "-"])).toMatchObject({ code: 2, stdout: "" });
 });
 
 test("a runner that lies about the outcome fails", async () => {
@@ -34,7 +56,7 @@ test("a runner that lies about the outcome fails", async () => {
     await bench("--only graph.star.cascade --baselines none", runner({ fault: "always ok" })),
   ).toMatchObject({
     code: 1,
-    stdout: expect.stringMatching(/WRONG ANSWER\n.*ok is true, although a step failed/),
+    stdout: expect.stringMatching(/wrong answer at 10 steps: ok is true, although a step failed/),
   });
 });
 
@@ -44,12 +66,13 @@ test.each([
   ["--only fan-in", () => runner({}), "the tracker profile, which the adapter's hello does not claim"],
   ["--sizes 10", () => [], "from 100 to 1000000"],
   ["--budget soon", () => [], "a number of seconds"],
-  ["--baselines rust", () => [], "none, or reference"],
+  ["--baselines rust", () => [], "none, or map"],
   ["--", () => [], "no command after --"],
   ["--json", () => [scratch()], "cannot write"],
-  ["--compare", () => [file("old.json", '{"bench": 2}')], "is in version 2 of the format"],
-  ["--compare", () => [file("old.json", '{"bench": 1}')], "is damaged at dagcheck"],
-  ["--compare", () => [file("old.json", '{"report": 1}')], "was not written by dagcheck bench"],
+  ["--html", () => [file("index.html", "<p>mine")], "would overwrite"],
+  ["--compare", () => [file("old.json", '{"bench": 3}')], "has format version 3"],
+  ["--compare", () => [file("old.json", '{"bench": 1}')], "a damaged bench: at dagcheck"],
+  ["--compare", () => [file("old.json", '{"report": 1}')], "not a dagcheck bench"],
   ["--graph", () => [file("loop.json", '[{"id": "a", "depends_on": ["a"]}]')], "cannot be a list of tasks"],
   [
     "--seed 1",

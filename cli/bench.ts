@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { CommandOptions } from "../bench/command.js";
-import { BASELINE_NAMES, type BaselineName, DEFAULT_BASELINES } from "../bench/names.js";
+import { BASELINE_NAMES, type BaselineName } from "../bench/names.js";
 import { FORMAT_NAMES } from "../graphs/files/format-names.js";
 import { UsageError } from "../text/usage-error.js";
 import { list, type ModuleOptions, wholeNumber, withModule } from "./options.js";
@@ -9,11 +9,11 @@ export function registerBench(program: Command): void {
   withModule(program.command("bench"))
     .description("measure what a failure cascade costs in a tracker or a runner, and how that grows")
     .usage("[options] [-- command...]")
-    .argument("[command...]", "an adapter with the tracker or graph profile; without one, the reference")
+    .argument("[command...]", "an adapter with the tracker or graph profile; without one, the engine")
     .option("--only <workloads>", "run only these workloads or profiles, separated by commas", list)
     .option(
       "--baselines <names>",
-      `all, none, or some of ${BASELINE_NAMES.join(", ")} (default: ${DEFAULT_BASELINES.join(", ")})`,
+      `all, none, or some of ${BASELINE_NAMES.join(", ")} (default: map and reference, which is the engine; with no adapter, map and cpp)`,
       baselines,
     )
     .option(
@@ -21,24 +21,24 @@ export function registerBench(program: Command): void {
       "the sizes, separated by commas (default: as large as the budget allows)",
       sizes,
     )
-    .option("--budget <seconds>", "about how long to take; what is slow stops at a smaller size", budget, 60)
+    .option("--budget <seconds>", "about how long to take; the cascades come first", budget, 60)
     .option("--seed <n>", "fix the generated graphs and failures", wholeNumber(Number.MIN_SAFE_INTEGER), 1)
     .option("--graph <file>", "add your own graph as the workload `graph`; - for stdin")
     .addOption(new Option("--format <name>", "read the graph as this format").choices(FORMAT_NAMES))
     .option("--python <file>", "run this adapter as the Python baseline")
     .option("--json <file>", "write every measurement as JSON; - for stdout")
+    .option("--html <file>", "write one page with the answer, the times and the charts")
     .option("--svg <folder>", "draw a log-log chart of each workload")
     .option("--compare <file>", "fail on a regression since this earlier --json")
     .addHelpText(
       "after",
       `
 Workloads of both profiles: chain, star, tree, ladder, layered.
-Of tracker alone: local, shared, fan-out, fan-in, retry, link, add, render.
+Of tracker alone: local, shared, fan-out, fan-in, retry, link, add, render. Of graph alone: rerun.
 --only also takes tracker or graph for a whole profile, and names such as graph.chain.
 
 Examples:
-  dagcheck bench --svg charts
-  dagcheck bench --module solution.py
+  dagcheck bench --module solution.py --html bench.html
   dagcheck bench --json before.json -- python3 adapter.py
   dagcheck bench --compare before.json -- python3 adapter.py
   dagcheck bench --only graph.chain,graph.star -- node runner.js
@@ -49,12 +49,15 @@ compare nothing, and otherwise 0.`,
     )
     .action(async (command: string[], options: Omit<CommandOptions, "command"> & ModuleOptions) => {
       if (command[0] === "" || (command.length === 0 && process.argv.includes("--"))) {
-        throw new UsageError("there is no command after --; leave the -- out to measure the reference");
+        throw new UsageError("there is no command after --; leave the -- out to measure the engine");
       }
       const { benchCommand } = await import("../bench/command.js");
       const { commandFor, moduleHint, withHint } = await import("./module.js");
       try {
-        process.exitCode = await benchCommand({ ...options, command: await commandFor(command, options) });
+        process.exitCode = await benchCommand({
+          ...options,
+          command: await commandFor(command, { module: options.module, claim: options.claim }),
+        });
       } catch (error) {
         throw withHint(error, moduleHint(command, "bench"));
       }

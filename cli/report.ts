@@ -11,7 +11,7 @@ export function registerReport(program: Command): void {
   const report = program
     .command("report")
     .description("show a saved report in any format, or compare several")
-    .argument("<reports...>", "files that --json wrote");
+    .argument("<reports...>", "files that --json of check or bench wrote");
   withReports(report)
     .option("--badge <file>", "write an SVG badge for a README")
     .option("--all", "print every counterexample, also known ones and those that repeat a fault")
@@ -34,6 +34,8 @@ async function run(paths: string[], flags: Flags): Promise<void> {
 
   // In `report --json old.json new.json`, a report to compare is named as the output.
   const { terminal, write } = outputsOf(flags, paths, "matrix");
+  const { reportBench } = await import("./bench-report.js");
+  if (await reportBench(paths, flags, write)) return;
   const saved = await readReports(paths);
   const [first, second] = saved;
   if (second && flags.badge !== undefined) throw new UsageError("--badge needs exactly one report");

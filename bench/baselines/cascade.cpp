@@ -2,12 +2,12 @@
 // no descriptions, no forward edges, no queue of ready tasks and nothing that a retry would need.
 //
 // Reads 32-bit integers: the numbers of tasks, edges and changes, the new status, then a case's `starts`,
-// `dependencies` and ids. Writes a line "<nanoseconds> <bytes held>", then one status byte for each task.
+// `dependencies` and ids. Writes a line "<processor ns> <bytes held>", then one status byte for each task.
 
-#include <chrono>
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
+#include <ctime>
 #include <vector>
 
 namespace {
@@ -74,11 +74,11 @@ int main() {
 
   for (const bool warm : {false, true}) {
     List list(size, starts, dependencies);
-    const auto start = std::chrono::steady_clock::now();
+    const std::clock_t start = std::clock();
     for (int32_t id : ids) failing ? list.fail(id) : list.succeed(id);
-    const std::chrono::nanoseconds time = std::chrono::steady_clock::now() - start;
+    const double time = 1e9 * (std::clock() - start) / CLOCKS_PER_SEC;
     if (!warm) continue;
-    std::printf("%lld %zu\n", static_cast<long long>(time.count()), list.bytes());
+    std::printf("%.0f %zu\n", time, list.bytes());
     std::fwrite(list.status.data() + 1, 1, size, stdout);
   }
 }

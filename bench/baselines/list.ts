@@ -1,4 +1,9 @@
-import { STATUSES, type Status } from "../../conformance/profiles/tracker/protocol.js";
+import {
+  STATUSES,
+  type Status,
+  type Task,
+  type Tracker,
+} from "../../conformance/profiles/tracker/protocol.js";
 
 export interface PlainTask {
   id: number;
@@ -36,4 +41,23 @@ export function plainTable(tasks: Iterable<PlainTask>): string {
   }
   const summary = [...counts].map(([status, count]) => (count > 0 ? ` ${status}=${count}` : "")).join("");
   return `# tasks=${rows.length}${summary}\nid\tstatus\tdepends_on\tdescription${rows.join("")}`;
+}
+
+/** A list behind the protocol. */
+export function asTracker(list: List): Tracker {
+  const shown = ({ dependsOn, ...task }: PlainTask): Task => ({ ...task, depends_on: dependsOn });
+  const get = (id: number): Task => shown(list.getTask(id) as PlainTask);
+  let size = 0;
+  return {
+    add({ description, depends_on }) {
+      size = list.addTask(description, [...depends_on]).id;
+      return get(size);
+    },
+    get,
+    list: () => Array.from({ length: size }, (_, index) => get(index + 1)),
+    change: (id, status) => list.changeTaskStatus(id, status),
+    render: () => list.renderForLlm(),
+    retry: list.retryTask?.bind(list),
+    link: list.addDependency?.bind(list),
+  };
 }

@@ -1,10 +1,8 @@
-// The `map` baseline for the profile `graph`, as an adapter: reverse edges and counters, and no validation.
-
-import { serve } from "../../conformance/adapters/serve.js";
 import type { GraphImplementation } from "../../conformance/profiles/graph/protocol.js";
 import type { StepResult } from "../../conformance/protocol/messages.js";
 
-const graph: GraphImplementation = {
+/** The `map` baseline as a runner: reverse edges and counters, and no validation. */
+export const mapRunner: GraphImplementation = {
   capabilities: ["eager", "continue", "results"],
   run: ({ steps }, runStep) =>
     new Promise((resolve) => {
@@ -33,5 +31,3 @@ const graph: GraphImplementation = {
       for (const { id, depends_on } of steps) if (depends_on.length === 0) void start(id);
     }),
 };
-
-await serve({ name: "Map port", version: "1", graph });

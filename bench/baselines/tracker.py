@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import sys
+import time
 from collections import Counter
 
 STATUSES = ["BLOCKED", "READY_TO_EXECUTE", "IN_PROGRESS", "SUCCEEDED", "FAILED"]
@@ -87,10 +88,16 @@ class Tracker:
 def serve() -> None:
     tracker = Tracker()
     hello = {"protocol": 1, "name": "dicts", "version": "1", "profiles": {"tracker": ["forced", "render", "scale"]}}
+    spent = 0
     for line in sys.stdin.buffer:
         request = json.loads(line)
         profile, _, name = request["method"].partition(".")
-        result = getattr(tracker, name)(**request["params"]) if name else hello if profile == "hello" else {}
+        start = time.process_time_ns()
+        if name:
+            result = getattr(tracker, name)(**request["params"])
+            spent += time.process_time_ns() - start
+        else:
+            result = hello if profile == "hello" else {"processor_ns": spent}
         print(json.dumps({"jsonrpc": "2.0", "id": request["id"], "result": result}), flush=True)
 
 

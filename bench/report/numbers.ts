@@ -8,25 +8,18 @@ export function count(value: number): string {
   return value.toLocaleString("en");
 }
 
-/** Two digits below 100, since no timing here is steadier than that; whole numbers above. */
+/** Two digits, since no timing here is steadier than that. */
 export function figure(value: number): string {
-  return count(value >= 100 ? Math.round(value) : Number(value.toPrecision(2)));
+  return value.toLocaleString("en", { maximumSignificantDigits: 2 });
 }
 
 export function duration(nanoseconds: number): string {
-  const [scale, unit] = TIME_UNITS.find(([scale]) => nanoseconds >= scale) ?? [1, "ns"];
-  return `${figure(nanoseconds / scale)} ${unit}`;
-}
-
-export function complexity(exponent: number): string {
-  return exponent === 0 ? "O(1)" : "O(n)";
-}
-
-export function megabytes(bytes: number): string {
-  return `${figure(bytes / 1e6)} MB`;
+  const rounded = Number(Math.max(0, nanoseconds).toPrecision(2));
+  const [scale, unit] = TIME_UNITS.find(([scale]) => rounded >= scale) ?? [1, "ns"];
+  return `${figure(rounded / scale)} ${unit}`;
 }
 
 /** What a result's sizes count. */
 export function nounOf({ phase }: { phase?: string }): string {
-  return phase ? "step" : "task";
+  return phase ? "steps" : "tasks";
 }

@@ -1,113 +1,113 @@
+import { isClear, isTrusted } from "../results/growth.js";
 import {
-  isResolved,
-  type Point,
+  areAlike,
   type Results,
   type Series,
+  seriesOf,
+  timeOf,
   type WorkloadResult,
 } from "../results/results.js";
-import type { Workload } from "../workloads/workload.js";
-import { complexity, count, duration, figure, megabytes, nounOf } from "./numbers.js";
-import { aligned, nameOf, text } from "./text.js";
+import { lastInCommon, MARKS, verdictWords } from "./answer.js";
+import { count, duration, figure } from "./numbers.js";
 
-export function openingText({ machine, seed, subjects, notes }: Results): string {
-  return text([
-    `${subjects[0]?.name} on ${machine.cpu}, ${machine.cores} cores, Node ${machine.node}, seed ${seed}`,
-    "Each table is at the largest size that all its subjects reached, with ratios to the fastest.",
-    'Growth is k in time ≈ n^k, as far as the size under "up to".',
-    ...notes.map((note) => `note: ${note}`),
-  ]);
-}
+/** Rows of cells, of which the first is the heading. */
+export type Table = string[][];
 
-/** One table for all the phases of a workload, with the subjects side by side at one size. */
-export function workloadText(workload: Workload, phases: WorkloadResult[], results: Results): string {
-  const { profile, name, title, stated } = workload;
-  const [first] = phases as [WorkloadResult];
-  const size = commonSize(first.series);
-  const isRun = profile === "graph";
+const REACHED = {
+  process: "is called directly, in a process of its own",
+  inside: "is timed inside its own process, from each call to its return",
+  protocol: "is timed as a whole process, with the adapter's work of reading messages and translating graphs",
+};
+
+/** One row for each workload: the verdict on the subject under test, its time, and the baselines' beside it. */
+export function detailsOf({ subjects: [, ...baselines], workloads }: Results): Table {
+  const rows = workloads.flatMap((workload) =>
+    workload.series.slice(0, 1).map((tested) => {
+      const last = tested.points.at(-1);
+      const { bytesPerTask, peakBytes } = last ?? {};
+      return [
+        workload.name,
+        verdictCell(tested, workload),
+        tested.exponent?.toFixed(2) ?? "",
+        last ? count(last.size) : "",
+        timeCell(tested),
+        last && isClear(last) && last.units > 0 ? `${duration(timeOf(last) / last.units)}` : "",
+        bytesPerTask ? `${figure(bytesPerTask)} B/task` : peakBytes ? `${figure(peakBytes / 1e6)} MB` : "",
+        ...baselines.map(({ id }) => baselineCell(tested, seriesOf(workload, id))),
+      ];
+    }),
+  );
   const head = [
-    ...(isRun ? ["", ""] : [""]),
-    ...["median", "spread", isRun ? "a step" : `ns/${first.unit}`, "ratio"],
-    ...(isRun ? ["processor", "peak"] : ["B/task"]),
-    ...["up to", "growth", ""],
+    "workload",
+    "verdict",
+    "growth",
+    "size",
+    "time",
+    "each",
+    "memory",
+    ...baselines.map(({ name }) => name),
   ];
-  const rows = phases.flatMap((phase) => phaseRows(phase, size, phase === first, results));
-  const firstFigure = head.indexOf("median");
-  const aligns = head.map((_, column) =>
-    column < firstFigure || column === head.length - 1 ? "left" : "right",
-  );
-  const stops = first.series.flatMap(({ subject, stopped }) =>
-    stopped?.detail
-      ? [`  ${nameOf(results, subject)}, at ${count(stopped.size)} ${nounOf(first)}s: ${stopped.detail}`]
-      : [],
-  );
-  const heading = isRun ? first.name.replace(/\.\w+$/, "") : name;
-  const at = size ? `; at ${count(size)} ${nounOf(first)}s` : "";
-  return text([
-    "",
-    `${heading}: ${title}; stated ${complexity(stated)}${at}`,
-    ...aligned([head, ...rows], aligns),
-    ...stops,
-  ]);
+  const isFilled = (_: string, column: number): boolean => rows.some((row) => row[column]);
+  return [head, ...rows].map((row) => row.filter(isFilled));
 }
 
-/** The largest size at which every subject that has any point has one. */
-export function commonSize(series: Series[]): number | undefined {
-  const largest = series.flatMap(({ points }) => points.at(-1)?.size ?? []);
-  return largest.length > 0 ? Math.min(...largest) : undefined;
-}
-
-function phaseRows(
-  result: WorkloadResult,
-  size: number | undefined,
-  isFirst: boolean,
-  results: Results,
-): string[][] {
-  const points = result.series.map((series) => series.points.find((point) => point.size === size));
-  const fastest = Math.min(...points.flatMap((point) => (point && isResolved(point) ? point.median : [])));
-  return result.series.map((series, index) => {
-    const point = points[index];
-    const last = series.points.at(-1);
-    return [
-      ...(result.phase ? [index === 0 ? result.phase : ""] : []),
-      nameOf(results, series.subject),
-      ...timeCells(point, fastest, result),
-      // What a runner used is of the whole run, so it stands once, beside the first phase.
-      ...(result.phase ? (isFirst ? usageCells(point) : ["", ""]) : [bytesCell(last)]),
-      last ? count(last.size) : "-",
-      series.exponent?.toFixed(2) ?? "-",
-      verdictText(result, series),
-    ];
+/** The subjects of several runs, at the largest size that all of them reached. Separate runs get no ratios. */
+export function sideBySide(all: Results[]): Table {
+  const names = [...new Set(all.flatMap(({ workloads }) => workloads.map(({ name }) => name)))];
+  const rows = names.map((name) => {
+    const workloads = all.map(({ workloads }) => workloads.find((workload) => workload.name === name));
+    const size = Math.min(...workloads.flatMap((workload) => workload?.series[0]?.points.at(-1)?.size ?? []));
+    const cells = workloads.map((workload) => {
+      const [tested] = workload?.series ?? [];
+      if (!workload || !tested) return "";
+      const point = tested.points.find((point) => point.size >= size);
+      const time = point ? `, ${timeCell(tested, point)} at ${count(point.size)}` : "";
+      return `${verdictCell(tested, workload)}${time}`;
+    });
+    return [name, ...cells];
   });
+  return [["workload", ...all.map(({ subjects }) => subjects[0].name)], ...rows];
 }
 
-function timeCells(point: Point | undefined, fastest: number, { phase }: WorkloadResult): string[] {
-  if (!point) return ["-", "-", "-", "-"];
-  if (!isResolved(point)) return ["below resolution", "-", "-", "-"];
-  const { median, spread, units, samples } = point;
-  const percent = Math.round((50 * (spread[1] - spread[0])) / median);
-  const perUnit = (phase ? duration : figure)(median / units);
+/** How the run was made, and how to read its table. */
+export function methodOf({ subjects: [tested], machine, seed, notes, workloads }: Results): string[] {
+  const series = workloads.flatMap(({ series }) => series);
   return [
-    duration(median),
-    samples.length > 1 ? `±${percent}%` : "-",
-    units > 0 ? perUnit : "-",
-    `${figure(median / fastest)}×`,
+    `${tested.name} ${REACHED[tested.via]}.`,
+    "A time is the processor time of the fastest trial; ≤ marks one that is near the cost of a tiny case.",
+    ...(series.some(({ clock }) => clock === "elapsed")
+      ? ["* marks elapsed time, where processor time was unknown or the work was done in another program."]
+      : []),
+    'Growth is k in time ≈ size^k, and "each" is the time for one edge or step.',
+    "Memory in MB is that of the processes, where it reached a new peak. A ratio is your time over the baseline's.",
+    `${machine.cpu}, ${machine.cores} cores, Node ${machine.node}, seed ${seed}.`,
+    ...notes.map((note) => `Note: ${note}.`),
   ];
 }
 
-function usageCells(point: Point | undefined): string[] {
-  if (point?.processorTime === undefined) return ["-", "-"];
-  const { processorTime, peakBytes } = point;
-  return [processorTime < 1e7 ? "< 10 ms" : duration(processorTime), peakBytes ? megabytes(peakBytes) : "-"];
+function verdictCell(series: Series, workload: WorkloadResult): string {
+  const why = series.verdict === "wrong" ? undefined : series.stopped?.why;
+  const ending = why === "crash" ? ", then crashed" : why === "timeout" ? ", then timed out" : "";
+  return `${ending ? MARKS.wrong : MARKS[series.verdict]} ${verdictWords(series, workload)}${ending}`;
 }
 
-function bytesCell(point: Point | undefined): string {
-  return point?.bytesPerTask ? figure(point.bytesPerTask) : "-";
+function timeCell({ clock, points }: Series, point = points.at(-1)): string {
+  return point
+    ? `${isClear(point) ? "" : "≤ "}${duration(timeOf(point))}${clock === "elapsed" ? "*" : ""}`
+    : "";
 }
 
-function verdictText({ name }: WorkloadResult, { verdict, stopped, exponent }: Series): string {
-  if (verdict === "wrong") return stopped?.why === "crash" ? "CRASHED" : "WRONG ANSWER";
-  if (verdict === "exceeds") return name === "local" ? "RESCANS" : "EXCEEDS";
-  const ending = { crash: "CRASHED", timeout: "timed out", budget: "", wrong: "" }[stopped?.why ?? "budget"];
-  if (verdict === "meets") return ending ? `meets, then ${ending}` : verdict;
-  return ending || (exponent === null ? "too few sizes" : verdict);
+function baselineCell(tested: Series, baseline: Series | undefined): string {
+  const pair = baseline && lastInCommon(tested, baseline);
+  if (baseline?.verdict === "wrong") return "wrong answer";
+  if (!baseline || !pair) return "";
+  const [ours, theirs] = pair;
+  return [
+    baseline.verdict === "exceeds" ? `${MARKS.exceeds} ` : "",
+    timeCell(baseline, theirs),
+    ours === tested.points.at(-1) ? "" : ` at ${count(ours.size)}`,
+    areAlike(tested, baseline) && pair.every(isClear) && pair.every(isTrusted)
+      ? ` (${figure(timeOf(ours) / timeOf(theirs))}×)`
+      : "",
+  ].join("");
 }

@@ -1,107 +1,66 @@
+import fc from "fast-check";
 import { expect, test } from "vitest";
-import { isInDoubt, judgeGrowth } from "./growth.js";
-import { isResolved } from "./results.js";
-import { summarise } from "./summarise.js";
+import { judgeGrowth } from "./growth.js";
 
-const SIZES = [1000, 3000, 10_000, 30_000, 100_000, 300_000, 1_000_000];
+const SIZES = [30, 100, 300, 1000, 3000, 10_000, 30_000, 100_000, 300_000, 1_000_000];
+const upTo = (most) => SIZES.filter((size) => size <= most);
 
-const timed = (times, size = 1000, roundTrips?) =>
-  summarise(
+/** The verdict on a cost in nanoseconds, behind a fixed cost. */
+function judged(cost, sizes, { stated = 1, fixed = 1000, trials = 2, stopped = null } = {}) {
+  const points = sizes.map((size, index) => ({
     size,
-    size,
-    times.map((time) => ({ time, roundTrips })),
-  );
-const curve = (cost, roundTrip = 0, sizes = SIZES) =>
-  sizes.map((size) =>
-    timed(Array(3).fill(cost(size) + roundTrip), size, roundTrip ? [roundTrip] : undefined),
-  );
+    units: stated ? size : Math.min(450, size / 2),
+    samples: Array(trials).fill(fixed + cost(size, index)),
+    resolution: fixed,
+  }));
+  const { verdict, needs } = judgeGrowth({ points, stopped }, stated);
+  return needs ?? verdict;
+}
 
-test("a point is the median and quartiles of its trials, less the round trip", () => {
-  expect(timed([900, 5100, 700, 600, 800], 1000, [90, 100, 110])).toMatchObject({
-    samples: [800, 5000, 600, 500, 700],
-    median: 700,
-    spread: [600, 800],
+test.each([
+  ["linear", (n) => 50 * n, upTo(1e4), {}, "meets"],
+  ["linear, but only tried small", (n) => 50 * n, upTo(3000), {}, "larger sizes"],
+  ["linear, but tried once", (n) => 50 * n, upTo(1e4), { trials: 1 }, "more trials"],
+  ["linear at two sizes", (n) => 50 * n, [1000, 1e6], {}, "larger sizes"],
+  ["linear at three close sizes", (n) => 50 * n, [1e4, 3e4, 9e4], {}, "larger sizes"],
+  ["linear until it hangs", (n) => 50 * n, upTo(1e4), { stopped: { why: "timeout" } }, "larger sizes"],
+  ["linear but for one cache", (n) => (n < 1e6 ? 10 : 60) * n, SIZES, {}, "larger sizes"],
+  ["quadratic", (n) => 50 * n * n, upTo(1000), {}, "exceeds"],
+  ["quadratic, in single trials of seconds", (n) => 1e5 * n * n, upTo(1000), { trials: 1 }, "exceeds"],
+  ["steep, in at most 300 steps", (n) => 1e4 * n * n, upTo(300), {}, "larger sizes"],
+  ["steep, within milliseconds", (n) => n * n, upTo(3000), {}, "larger sizes"],
+  ["quadratic behind a linear part", (n) => 1e5 * n + 20 * n * n, upTo(1e4), {}, "larger sizes"],
+  ["below resolution where no scan could be", (n) => 10 * n, upTo(1e4), { fixed: 3e5 }, "meets"],
+  ["below a resolution that could hide a scan", (n) => n * n, upTo(1e4), { fixed: 1e8 }, "larger sizes"],
+  ["constant", () => 1e4, upTo(1e4), { stated: 0 }, "meets"],
+  [
+    "steep only while its work grows",
+    (n) => 1e5 * Math.min(n, 1000),
+    upTo(1000),
+    { stated: 0 },
+    "larger sizes",
+  ],
+  ["a rescan", (n) => 500 * n, upTo(1e5), { stated: 0 }, "exceeds"],
+  ["not measured", () => 0, [], {}, "larger sizes"],
+])("a cost that is %s", (_, cost, sizes, options, outcome) => {
+  expect(judged(cost, sizes, options)).toBe(outcome);
+});
+
+const power = (min, max) => fc.integer({ min: 10 * min, max: 10 * max }).map((tenths) => 10 ** (tenths / 10));
+const slowdowns = fc.array(fc.constantFrom(1, 1.2, 1.5, 2), { minLength: 10, maxLength: 10 });
+const anyRun = [power(3, 8), fc.constantFrom(...SIZES), slowdowns] as const;
+
+test("a linear cost never exceeds, with any fixed cost and with any size slowed up to twofold", () => {
+  const property = fc.property(power(0, 7), ...anyRun, (each, fixed, most, slow) => {
+    expect(judged((n, index) => slow[index] * each * n, upTo(most), { fixed })).not.toBe("exceeds");
   });
+  fc.assert(property, { seed: 1, numRuns: 2000 });
 });
 
-test("a time within the round trip's own noise is below resolution", () => {
-  expect(isResolved(timed([1400], 1000, [1000]))).toBe(false);
-  expect(isResolved(timed([2000], 1000, [1000]))).toBe(true);
-  expect(isResolved(timed([2000], 1000, [500, 600, 1000, 1400, 1500]))).toBe(false);
-});
-
-test.each([
-  ["linear", 1, curve((n) => 50 * n), 1, "meets"],
-  ["quadratic", 1, curve((n) => n * n), 2, "exceeds"],
-  ["linear but for the caches", 1, curve((n) => n ** 1.6), 1.6, "unclear"],
-  ["flat", 0, curve(() => 5000), 0, "meets"],
-  ["a rescan", 0, curve((n) => 50 * n), 1, "exceeds"],
-  ["flat, under the round trip", 0, curve(() => 10, 1e6), null, "meets"],
-  ["a rescan that shows only at the end", 0, curve((n) => 5 * n, 1e6), 0.69, "exceeds"],
-  ["linear, under the round trip", 1, curve((n) => n / 100, 1e6), null, "meets"],
-  [
-    "quadratic behind a large linear part",
-    1,
-    curve((n) => 1e5 * n + 50 * n * n, 0, [300, 1000, 3000, 10_000]),
-    1.6,
-    "exceeds",
-  ],
-  [
-    "linear, with one collection at the end",
-    1,
-    curve((n) => 200 * n + (n === 1e4 ? 1e7 : 0), 0, [300, 1000, 3000, 10_000]),
-    1.47,
-    "meets",
-  ],
-  ["linear, for a subject too slow to get far", 1, curve((n) => 5e7 * n, 0, [3, 10, 30]), 1, "meets"],
-  ["measured at two close sizes", 1, curve((n) => n * n, 0, [1000, 3000]), null, "unclear"],
-  ["measured at two distant sizes", 1, curve((n) => n, 0, [1000, 1e6]), 1, "meets"],
-  [
-    "flat, and then suddenly steep",
-    1,
-    curve((n) => (n < 1e4 ? 1e8 : 1e9), 0, [300, 1000, 3000, 10_000]),
-    0.6,
-    "unclear",
-  ],
-  ["not measured", 1, [], null, "unclear"],
-])("a cost that is %s", (_, stated, points, exponent, verdict) => {
-  const withWork = points.map((point) => ({ ...point, units: point.size ** stated }));
-  expect(judgeGrowth(withWork, stated)).toEqual({ exponent, verdict });
-});
-
-test("a stall in most trials of the largest size blames nobody", () => {
-  const points = [timed([5000], 1000), timed([5000], 3000), timed([6000, 4e6, 5e6], 10_000)];
-  expect(
-    judgeGrowth(
-      points.map((point) => ({ ...point, units: 450 })),
-      0,
-    ).verdict,
-  ).toBe("meets");
-});
-
-test("a flat cost may grow with the work that a small list has room for", () => {
-  const points = [3, 10, 30, 100, 300].map((size) => summarise(size, size, [{ time: 1e6 * size }]));
-  expect(judgeGrowth(points, 0)).toEqual({ exponent: 0, verdict: "meets" });
-});
-
-test.each([
-  ["steadily linear", false, curve((n) => 1e4 * n)],
-  ["hidden by the round trips", true, curve((n) => n, 1e7)],
-  ["bending upward at the last size", true, curve((n) => 1e5 * n + 50 * n * n, 0, [100, 300, 1000, 3000])],
-  ["quadratic, by a few milliseconds", true, curve((n) => 10 * n * n, 0, [100, 300, 1000])],
-  ["quadratic, by seconds", false, curve((n) => 10 * n * n, 0, [1000, 3000, 10_000])],
-])("a cost that is %s calls for more trials: %s", (_, inDoubt, points) => {
-  expect(isInDoubt(points, 1)).toBe(inDoubt);
-});
-
-test("one short trial is too little to blame, but two are enough", () => {
-  const verdict = (times) => judgeGrowth([timed([1e4], 1000), timed(times, 30_000)], 1).verdict;
-  expect([verdict([17e6]), verdict([17e6, 18e6])]).toEqual(["unclear", "exceeds"]);
-});
-
-test("a costly time that is steep over the last three sizes does not meet a linear cost", () => {
-  const points = [30e6, 70e6, 450e6, 3000e6].map((time, index) =>
-    timed([time], [300, 1000, 3000, 10_000][index]),
-  );
-  expect(judgeGrowth(points, 1)).toEqual({ exponent: 1.35, verdict: "unclear" });
+test("a scan never meets, under the same noise, if a task costs no more than passing a thousand", () => {
+  const property = fc.property(power(0, 3), power(0, 3), ...anyRun, (pass, passes, fixed, most, slow) => {
+    const cost = (n, index) => slow[index] * pass * n * (n + passes);
+    expect(judged(cost, upTo(most), { fixed })).not.toBe("meets");
+  });
+  fc.assert(property, { seed: 1, numRuns: 2000 });
 });

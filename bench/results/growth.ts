@@ -1,109 +1,85 @@
-import { linearRegression } from "simple-statistics";
-import { isResolved, type Point, type Series } from "./results.js";
+// The rule for a verdict. docs/performance.md states it for users.
 
-/** How far above the stated exponent still meets it: halfway to the next whole one. */
-const MARGIN = 0.5;
-/** Outgrowing the caches can add nearly 0.5 to a linear cost, so blame there starts higher still. */
-const LINEAR_BLAME = 1.7;
-/** The fit is over sizes within this factor of the largest, where fixed costs matter least. */
-const FITTED_RANGE = 40;
-/** Sizes closer than this factor say too little about growth. */
-export const LEAST_RANGE = 9;
-/** Smaller sizes are only a warm-up for a subject that gets ten times as far. */
-export const WARMED_UP_SIZE = 100;
+import { type Point, type Series, timeOf } from "./results.js";
 
-// In nanoseconds.
-/** A shorter time may be one wait for the processor. */
-const LEAST_BLAMED = 2e6;
-/** A shorter time may be one stall of a busy machine, so one trial of it is not enough to blame. */
-const BEYOND_A_STALL = 200e6;
-/** A collection of the whole heap costs less than this for each task. */
-const BEYOND_A_COLLECTION = 10e3;
+/** A time is clear once it is this many times the resolution. */
+const CLEAR = 3;
+/** The three sizes that growth is judged on span at least this factor. */
+export const SPAN = 10;
+/** How far above the stated exponent a time that is too short for a scan may grow, and from where any exceeds it. */
+const MARGIN = { meets: 0.5, exceeds: 0.7 };
+/** Growth this far above the stated exponent is steep. */
+const STEEP = 0.3;
+/** In a smaller case, the ordinary cost of each task can hide a scan. */
+export const LEAST_PASSED_SIZE = 10_000;
+/** A smaller or quicker case may be slow through start-up or one collection of garbage. */
+const LEAST_BLAMED = { size: 1000, time: 30e6 };
+/** A shorter time counts only once it has been repeated. */
+const TRUSTED_ALONE = 1e9;
+/** No scan is faster than this many nanoseconds for each task that it passes. */
+const FASTEST_SCAN = 0.1;
 
-type Growth = Pick<Series, "exponent" | "verdict">;
+export interface Growth {
+  /** k in time ≈ size^k, once the fixed cost is taken off. */
+  exponent: number | null;
+  verdict: "meets" | "exceeds" | "unclear";
+  /** What would settle an unclear verdict. */
+  needs?: "larger sizes" | "more trials";
+  /** The smallest of the sizes that it was judged on. */
+  from?: Point;
+}
 
-/**
- * The exponent k in time ≈ size^k, and whether it is the stated one. Noise only adds time, so a subject
- * exceeds the stated cost only if even its best time at the largest size does.
- */
-export function judgeGrowth(all: Point[], stated: number): Growth {
-  const points = fittedPoints(all, stated);
-  const [first, last] = [points[0], points.at(-1)];
-  if (!first || !last || last.size < LEAST_RANGE * first.size) return { exponent: null, verdict: "unclear" };
-  // What is too small to see at the largest size has not outgrown the requests that carry it.
-  if (!isResolved(last)) return { exponent: null, verdict: "meets" };
+export function isClear(point: Point): boolean {
+  return timeOf(point) >= CLEAR * point.resolution;
+}
 
-  const exponent = fit(points, typical);
-  const blame = stated === 0 ? MARGIN : LINEAR_BLAME;
-  const mayBlame = best(last) >= (last.samples.length > 1 ? LEAST_BLAMED : BEYOND_A_STALL);
-  if (mayBlame && leastExponent(first, last) > blame) return { exponent, verdict: "exceeds" };
+export function isTrusted(point: Point): boolean {
+  return point.samples.length > 1 || timeOf(point) >= TRUSTED_ALONE;
+}
 
-  // A large linear cost can hide a quadratic one until the last few sizes.
-  const near = points.findLast(({ size }) => size * LEAST_RANGE <= last.size) as Point;
-  const isCostly = best(last) >= Math.max(5 * LEAST_BLAMED, BEYOND_A_COLLECTION * last.size);
-  const [nearSlope, lastSlope] = [leastExponent(near, last), leastExponent(points.at(-2) as Point, last)];
-  if (isCostly && mayBlame && nearSlope > stated + MARGIN && Math.max(nearSlope, lastSlope) > blame) {
-    return { exponent: fit(points.slice(points.indexOf(near)), typical), verdict: "exceeds" };
+export function judgeGrowth(
+  { points: all, stopped }: Pick<Series, "points" | "stopped">,
+  stated: number,
+): Growth {
+  // A constant cost is judged on equal work, which a very small case has no room for.
+  const points = all.filter(({ units }) => stated > 0 || units === all.at(-1)?.units);
+  const last = points.at(-1);
+  if (!last) return { exponent: null, verdict: "unclear", needs: "larger sizes" };
+  const mayPass = last.size >= LEAST_PASSED_SIZE && stopped?.why !== "timeout";
+
+  const three = threeClearSizes(points);
+  if (!three) {
+    const hidesNoScan = points.some((point) => !isClear(point) && outrunsScan(point));
+    if (mayPass && hidesNoScan && outrunsScan(last)) return { exponent: null, verdict: "meets" };
+    return { exponent: null, verdict: "unclear", needs: "larger sizes" };
   }
-  if (isCostly && best(last) >= BEYOND_A_STALL && (nearSlope > stated + MARGIN || lastSlope > blame)) {
-    return { exponent, verdict: "unclear" };
-  }
-  // Stalls can raise a median, so the best trials get a say too.
-  const within = [exponent, fit(points, best)].find((slope) => slope <= stated + MARGIN);
-  return { exponent: within ?? exponent, verdict: within === undefined ? "unclear" : "meets" };
+
+  const [from, middle] = three;
+  const excess = (a: Point, b: Point): number =>
+    Math.log((timeOf(b) - b.resolution) / (timeOf(a) - a.resolution)) / Math.log(b.size / a.size) - stated;
+  const [whole, lower, upper] = [excess(from, last), excess(from, middle), excess(middle, last)];
+  const measured = { exponent: Math.round(100 * (stated + whole)) / 100 || 0, from };
+  const mayBlame = last.size >= LEAST_BLAMED.size && timeOf(last) >= LEAST_BLAMED.time && !outrunsScan(last);
+  // Outgrowing a cache is one jump, where a scan is steep all the way.
+  const exceeds = mayBlame && whole > MARGIN.exceeds && Math.min(lower, upper) > STEEP;
+  const meets = mayPass && (outrunsScan(last) ? whole <= MARGIN.meets : Math.max(whole, upper) <= STEEP);
+  const isRepeated = three.every(isTrusted);
+  if (isRepeated && (meets || exceeds)) return { ...measured, verdict: meets ? "meets" : "exceeds" };
+  const needs = !isRepeated && (mayPass || exceeds) ? "more trials" : "larger sizes";
+  return { ...measured, verdict: "unclear", needs };
 }
 
-/** Whether a further size or trial might well change the verdict. */
-export function isInDoubt(all: Point[], stated: number): boolean {
-  const { verdict } = judgeGrowth(all, stated);
-  const [before, last] = fittedPoints(all, stated).slice(-2);
-  if (verdict === "unclear" || !before || !last) return true;
-  if (verdict === "exceeds") return best(last) < BEYOND_A_STALL || last.samples.length < 2;
-  // The round trips of many calls can hide a quadratic cost in a fast language.
-  if (!isResolved(last)) return true;
-  return best(last) >= LEAST_BLAMED && fit([before, last], best) > stated + MARGIN / 2;
+/** Whether the time is too short for a pass over the whole case for each task reached. */
+function outrunsScan(point: Point): boolean {
+  return timeOf(point) < FASTEST_SCAN * point.size * Math.min(point.units, point.size);
 }
 
-/** The points that growth is judged on, scaled to make up for a small case's smaller part of the work. */
-function fittedPoints(all: Point[], stated: number): Point[] {
-  const last = all.at(-1);
-  if (!last) return [];
-  const nearestFarEnough = all.findLast(({ size }) => size * LEAST_RANGE <= last.size)?.size ?? 0;
-  const least = Math.min(nearestFarEnough, Math.max(last.size / FITTED_RANGE, WARMED_UP_SIZE));
-  const density = ({ units, size }: Point): number => Math.max(1, units) / size ** stated;
-  return all
-    .filter(({ size }) => size >= least)
-    .map((point) => scaled(point, density(last) / density(point)));
-}
-
-function scaled(point: Point, factor: number): Point {
-  const { median, resolution, samples } = point;
-  return {
-    ...point,
-    median: factor * median,
-    resolution: factor * resolution,
-    samples: samples.map((sample) => factor * sample),
-  };
-}
-
-function typical({ median }: Point): number {
-  return median;
-}
-
-function best({ samples }: Point): number {
-  return Math.min(...samples);
-}
-
-/** The exponent between two points, with noise and resolution taken in the subject's favour. */
-function leastExponent(from: Point, to: Point): number {
-  const growth = Math.max(0, best(to) - to.resolution) / Math.max(from.median, from.resolution);
-  return Math.log(growth) / Math.log(to.size / from.size);
-}
-
-/** The slope on logarithmic axes. A time below resolution counts as the resolution. */
-function fit(points: Point[], timeOf: (point: Point) => number): number {
-  const { m } = linearRegression(
-    points.map((point) => [Math.log(point.size), Math.log(Math.max(timeOf(point), point.resolution))]),
-  );
-  return Math.round(100 * m) / 100 || 0;
+/** The largest size, the nearest that is `SPAN` times smaller, and the one nearest their middle. */
+function threeClearSizes(points: Point[]): [Point, Point, Point] | undefined {
+  const last = points.at(-1) as Point;
+  const start = points.slice(0, -2).findLastIndex(({ size }) => size * SPAN <= last.size);
+  const [first, ...between] = points.slice(start, -1);
+  if (start < 0 || !first || !points.slice(start).every(isClear)) return undefined;
+  const offMiddle = ({ size }: Point): number => Math.abs(Math.log(size ** 2 / (first.size * last.size)));
+  return [first, between.reduce((a, b) => (offMiddle(b) < offMiddle(a) ? b : a)), last];
 }

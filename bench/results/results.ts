@@ -1,34 +1,31 @@
-import { readFileSync } from "node:fs";
 import { z } from "zod";
-import { decode } from "../../text/decode.js";
-import { UsageError } from "../../text/usage-error.js";
 
-export const RESULTS_VERSION = 1;
+export const RESULTS_VERSION = 2;
 
-/** One subject on one workload at one size. Times are in nanoseconds; a tracker's are less the round trip. */
+/** How a subject was reached: called directly, timed by its adapter's own clock, or timed as a whole process. */
+const via = z.enum(["process", "inside", "protocol"]);
+
+/** One subject on one workload at one size. Times are in nanoseconds. */
 const point = z.object({
   size: z.int().positive(),
   /** The edges reached, or the tasks added, rendered or run. */
   units: z.int(),
   samples: z.array(z.number()).min(1),
-  median: z.number(),
-  /** The lower and upper quartiles. */
-  spread: z.tuple([z.number(), z.number()]),
-  /** A median below this cannot be told from the round trip. */
+  /** What the smallest case costs, or one step of the clock if that is more. */
   resolution: z.number(),
-  bytesPerTask: z.number().nullable(),
-  /** What a runner used in the whole run that this phase is part of. */
-  processorTime: z.number().optional(),
+  bytesPerTask: z.number().nullish(),
   peakBytes: z.number().optional(),
 });
 
 const series = z.object({
   subject: z.string(),
+  via,
+  clock: z.enum(["processor", "elapsed"]),
   points: z.array(point),
   /** Why it has no point at the next size. */
   stopped: z
     .object({
-      size: z.int(),
+      size: z.int().positive(),
       why: z.enum(["budget", "timeout", "wrong", "crash"]),
       detail: z.string().optional(),
     })
@@ -47,46 +44,43 @@ const workload = z.object({
   series: z.array(series),
 });
 
-const results = z.object({
-  bench: z.literal(RESULTS_VERSION),
+const subject = z.object({ id: z.string(), name: z.string(), via });
+
+export const results = z.object({
+  bench: z.int(),
   dagcheck: z.string(),
   seed: z.int(),
   machine: z.object({ cpu: z.string(), cores: z.int(), system: z.string(), node: z.string() }),
   /** The first is the one under test. */
-  subjects: z
-    .array(z.object({ id: z.string(), name: z.string(), via: z.enum(["process", "protocol"]) }))
-    .min(1),
+  subjects: z.tuple([subject], subject),
   workloads: z.array(workload),
   notes: z.array(z.string()),
 });
 
+/** A series of version 1 does not say how it was timed. */
+export const resultsVersion1 = results.extend({
+  workloads: z.array(workload.extend({ series: z.array(series.omit({ via: true, clock: true })) })),
+});
+
+export type Via = z.infer<typeof via>;
 export type Point = z.infer<typeof point>;
 export type Series = z.infer<typeof series>;
 export type WorkloadResult = z.infer<typeof workload>;
 export type Results = z.infer<typeof results>;
 
-export function isResolved({ median, resolution }: Point): boolean {
-  return median > resolution;
+/** A size's time is that of its fastest trial, since noise only ever adds to it. */
+export function timeOf({ samples }: Point): number {
+  return samples.reduce((least, sample) => Math.min(least, sample));
 }
 
-export function readResults(file: string): Results {
-  let value: { bench?: unknown } | null;
-  try {
-    value = JSON.parse(decode(file, readFileSync(file)));
-  } catch (error) {
-    if (error instanceof UsageError) throw error;
-    throw new UsageError(`cannot read ${file}: ${(error as Error).message}`);
-  }
-  if (typeof value?.bench !== "number")
-    throw new UsageError(`${file} was not written by dagcheck bench --json`);
-  if (value.bench !== RESULTS_VERSION) {
-    throw new UsageError(
-      `${file} is in version ${value.bench} of the format; this release reads ${RESULTS_VERSION}`,
-    );
-  }
-  const { data, error } = results.safeParse(value);
-  if (data) return data;
-  throw new UsageError(
-    `${file} is damaged at ${error.issues[0]?.path.join(".")}: ${error.issues[0]?.message}`,
-  );
+export function seriesOf(
+  workload: WorkloadResult | undefined,
+  subject: string | undefined,
+): Series | undefined {
+  return workload?.series.find((one) => one.subject === subject);
+}
+
+/** Only then does a ratio of their times mean anything. */
+export function areAlike(one: Series, other: Series): boolean {
+  return one.via === other.via && one.clock === other.clock;
 }

@@ -37,8 +37,8 @@ export async function compiled(): Promise<Subject> {
 
     const statuses = stdout.subarray(stdout.indexOf("\n") + 1);
     for (let id = 1; id <= size; id++) checkStatus(built, id, STATUSES[statuses[id - 1] as number]);
-    const [time, bytes] = stdout.toString("ascii", 0, stdout.indexOf("\n")).split(" ").map(Number);
-    return { calls: { time: time as number, bytes } };
+    const [time = 0, bytes] = stdout.toString("ascii", 0, stdout.indexOf("\n")).split(" ").map(Number);
+    return { calls: { processor: time, elapsed: time, bytes } };
   }
 
   return {

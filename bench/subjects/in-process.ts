@@ -1,10 +1,11 @@
 import { type ChildProcess, fork } from "node:child_process";
 import { totalmem } from "node:os";
 import { onExit } from "../../conformance/protocol/on-exit.js";
+import type { ListName } from "../baselines/lists.js";
 import { type Case, WrongAnswer } from "../workloads/case.js";
 import { packageFile } from "./package-file.js";
 import { Crash, type Subject, type Timing } from "./subject.js";
-import type { ListName, Order, Reply } from "./worker.js";
+import type { Order, Reply } from "./worker.js";
 
 /** A list written in JavaScript, called directly. Each has its own process, so none shares a heap or a JIT. */
 export function inProcess(id: ListName, name: string, capabilities: string[]): Subject {

@@ -1,19 +1,21 @@
+import type { Via } from "../results/results.js";
 import type { Case } from "../workloads/case.js";
 import type { Phase, Workload } from "../workloads/workload.js";
 
 /** One timing of one phase. Times are in nanoseconds. */
 export interface Timing {
-  time: number;
-  /** For a tracker behind the protocol: timings of as many round trips that do no work. */
-  roundTrips?: number[];
-  /** The memory that the list holds, descriptions aside. */
+  /** Left out if the system does not tell it, or if the subject mostly waited for work that was done elsewhere. */
+  processor?: number;
+  elapsed: number;
+  /** The step in which the processor time was counted, if it was a coarse one. */
+  tick?: number;
+  /** The memory that a list holds, descriptions aside. */
   bytes?: number;
-  /** What a runner's processes used in the whole run, where the system tells. */
-  processorTime?: number;
+  /** The resident memory of an adapter's processes, if it reached a new height. */
   peakBytes?: number;
 }
 
-/** The timings of one case whose outcome was right. A phase that did not occur is left out. */
+/** The timings of one case whose outcome was right. */
 export type Trial = Partial<Record<Phase, Timing>>;
 
 /** An implementation to measure, in a process of its own. */
@@ -21,16 +23,14 @@ export interface Subject {
   /** Stays the same from run to run, for `--compare`. A subject's tracker and runner share it. */
   id: string;
   name: string;
-  via: "process" | "protocol";
+  via: Via;
   /** Its `limits.nodes`. */
   mostNodes?: number;
   supports(workload: Workload): boolean;
-  /** Starts its process, unless that is running. Throws a `Crash` if it cannot. */
-  start?(): Promise<void>;
-  /** Without this, a trial warms it up. */
-  warmUp?(small: Case): Promise<void>;
-  /** Throws a `WrongAnswer`, or a `Crash` if no answer came. It may say when each phase begins. */
-  trial(built: Case, onPhase?: (phase: Phase) => void): Promise<Trial>;
+  /** Starts its process if need be, and gets it ready for cases like this one. Throws as `trial` does. */
+  warmUp(small: Case): Promise<void>;
+  /** Throws a `WrongAnswer`, or a `Crash` if no answer came. */
+  trial(built: Case): Promise<Trial>;
   /** Ends the process, also in the middle of a trial. */
   stop(): Promise<void>;
 }
@@ -42,4 +42,10 @@ export class Crash extends Error {
 /** Nanoseconds from an arbitrary moment. */
 export function now(): number {
   return 1e6 * performance.now();
+}
+
+/** The nanoseconds of processor time that this process has used. */
+export function ownProcessorTime(): number {
+  const { user, system } = process.cpuUsage();
+  return 1000 * (user + system);
 }

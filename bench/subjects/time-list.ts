@@ -1,20 +1,19 @@
 import type { List } from "../baselines/list.js";
 import { type Case, DESCRIPTION, dependenciesOf, edgesOf } from "../workloads/case.js";
 import { checkChanged, checkStatus, checkTable } from "../workloads/list-outcome.js";
+import { now, ownProcessorTime, type Timing } from "./subject.js";
 
-/** The time by the clock, or the processor time where that is less, as it is when the machine is busy. */
-function timed(action: () => void): number {
-  const usage = process.cpuUsage();
-  const start = process.hrtime.bigint();
+/** Windows counts processor time in ticks of this many nanoseconds. */
+const TICK = process.platform === "win32" ? 16e6 : undefined;
+
+function timed(action: () => void): Timing {
+  const [start, used] = [now(), ownProcessorTime()];
   action();
-  const elapsed = Number(process.hrtime.bigint() - start);
-  const { user, system } = process.cpuUsage(usage);
-  // Some systems count processor time in ticks, and give 0 for a short call.
-  return Math.min(elapsed, 1000 * (user + system) || elapsed);
+  return { processor: ownProcessorTime() - used, elapsed: now() - start, tick: TICK };
 }
 
-/** Runs a case on an empty list and checks every task. Returns the nanoseconds that its action took. */
-export function timeList(list: List, built: Case): number {
+/** Runs a case on an empty list and checks every task. Gives the time of its action. */
+export function timeList(list: List, built: Case): Timing {
   const time = act(list, built);
   for (let id = 1; id <= built.size; id++) checkStatus(built, id, list.getTask(id)?.status);
   return time;
@@ -25,7 +24,7 @@ function add(list: List, built: Case, first: number, last: number): void {
   for (let id = first; id <= last; id++) list.addTask(DESCRIPTION, hasEdges ? dependenciesOf(built, id) : []);
 }
 
-function act(list: List, built: Case): number {
+function act(list: List, built: Case): Timing {
   const { action, size } = built;
   if (action.kind === "add") return timed(() => add(list, built, 1, size));
   add(list, built, 1, action.kind === "join" ? size - 1 : size);
@@ -47,7 +46,7 @@ function act(list: List, built: Case): number {
   });
 }
 
-function timeRender(list: List, built: Case): number {
+function timeRender(list: List, built: Case): Timing {
   let table = "";
   const time = timed(() => {
     table = list.renderForLlm();

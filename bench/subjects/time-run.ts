@@ -1,81 +1,83 @@
-import { RUN, STEP_RUN } from "../../conformance/profiles/graph/protocol.js";
+import { type GraphRun, RUN, STEP_RUN } from "../../conformance/profiles/graph/protocol.js";
 import type { Claims } from "../../conformance/protocol/claims.js";
 import { PING } from "../../conformance/protocol/messages.js";
-import type { Session } from "../../conformance/protocol/session.js";
+import type { Pending, Session } from "../../conformance/protocol/session.js";
+import { graph } from "../../src/model/index.js";
 import type { Case } from "../workloads/case.js";
-import { ROOT, RunOutcome, stepsOf } from "../workloads/run-outcome.js";
-import type { Phase } from "../workloads/workload.js";
-import { now, type Trial } from "./subject.js";
+import { checkRun, idOf, type RunResult, stepsOf } from "../workloads/run-outcome.js";
+import type { Stopwatch } from "./stopwatch.js";
+import type { Trial } from "./subject.js";
 
-/** How long to wait for a run's second root to start, in ms. Only `parallel` promises that it will. */
-const SECOND_ROOT_MS = { parallel: 500, otherwise: 5 };
-
-export interface RunOptions {
-  run: number;
+export interface Runner {
+  session: Session;
   claims: Claims;
-  onPhase?(phase: Phase): void;
+  time: Stopwatch;
+  nextRun(): number;
 }
 
-/**
- * Sends one `graph.run`, answers each start at once, and checks the outcome. The exception is a failing run under
- * `continue`: its two roots are answered in one write, the error first, so that a step is due right after the error.
- */
-export async function timeRun(session: Session, built: Case, options: RunOptions): Promise<Trial> {
-  const { run, claims, onPhase } = options;
-  const outcome = new RunOutcome(built, claims);
-  const goesOn = outcome.rootFails && claims.has("continue");
-  const at: { firstStart?: number; error?: number; nextStart?: number } = {};
-  let held: Map<number, () => void> | undefined = goesOn ? new Map() : undefined;
-  let fault: unknown;
+/** Runs a case on a runner behind the protocol. The model judges what happened once the timing is over. */
+export async function timeRun(runner: Runner, built: Case): Promise<Trial> {
+  const { claims, time } = runner;
+  const params = { steps: stepsOf(built), input: {} };
+  const [failing] = "ids" in built.action ? built.action.ids : [];
+  const run = new Run(runner, failing === undefined ? undefined : idOf(failing));
+  const trial: Trial =
+    failing === undefined
+      ? { control: await time(() => run.send(params)) }
+      : { build: await time(() => run.send(params)), cascade: await time(() => run.fail()) };
+  await run.check(built, graph.begin(params, claims));
+  return trial;
+}
 
-  session.listen(STEP_RUN, (start, reply) => {
-    if (start.run !== run) return false;
-    if (at.firstStart === undefined) onPhase?.(outcome.rootFails ? "cascade" : "control");
-    at.firstStart ??= now();
-    if (at.error !== undefined) at.nextStart ??= now();
-    try {
-      const step = outcome.start(start.id);
-      const answer = (): void => {
-        const ending = outcome.end(step);
-        if ("error" in ending) at.error = now();
-        reply(ending);
+/** One `graph.run`. Every step is answered at once, except the one that is to fail. */
+class Run {
+  readonly number: number;
+  readonly #session: Session;
+  readonly #events: graph.GraphEvent[] = [];
+  #result: Pending<RunResult> = {};
+  #hasResult = false;
+  #sendError: (() => void) | undefined;
+
+  constructor({ session, nextRun }: Runner, failing?: string) {
+    this.number = nextRun();
+    this.#session = session;
+    session.listen(STEP_RUN, ({ run, id }, send) => {
+      if (run !== this.number) return false;
+      const answer = (reply: graph.Reply): void => {
+        this.#note({ type: "reply", id, reply });
+        send(reply);
       };
-      if (held) held.set(step, answer);
-      else answer();
-    } catch (error) {
-      fault ??= error;
-    }
-    return true;
-  });
-
-  const steps = stepsOf(built);
-  if (outcome.rootFails) onPhase?.("build");
-  const asked = now();
-  const result = session.ask(RUN, { run, steps, input: {} });
-  const isOver = (): boolean => result.value !== undefined || fault !== undefined;
-
-  if (held) {
-    const roots = held;
-    await session.until(() => isOver() || roots.size > 0);
-    const wait = SECOND_ROOT_MS[claims.has("parallel") ? "parallel" : "otherwise"];
-    await session.happensWithin(wait, () => isOver() || roots.size > 1);
-    held = undefined;
-    if (!isOver()) for (const step of new Set([ROOT, ...roots.keys()])) roots.get(step)?.();
+      this.#note({ type: "start", id });
+      if (id === failing && !this.#sendError) this.#sendError = () => answer({ error: "this step fails" });
+      else answer({ output: `${id}.${run}` });
+      return true;
+    });
   }
-  await session.until(isOver);
-  const ended = now();
-  if (fault) throw fault;
-  outcome.checkResult(await session.reply(result));
 
-  // A forbidden start may follow the result.
-  await session.request(PING, {});
-  if (fault) throw fault;
+  /** Waits for the result, or for the start of the step that is to fail. */
+  send(params: GraphRun): Promise<void> {
+    this.#result = this.#session.ask(RUN, { ...params, run: this.number });
+    return this.#session.until(() => this.#result.value !== undefined || this.#sendError !== undefined);
+  }
 
-  const { firstStart = asked, error = ended, nextStart } = at;
-  if (!outcome.rootFails) return { control: { time: ended - firstStart } };
-  return {
-    build: { time: firstStart - asked },
-    cascade: { time: ended - error },
-    ...(goesOn && nextStart !== undefined && { next: { time: nextStart - error } }),
-  };
+  async fail(): Promise<void> {
+    this.#sendError?.();
+    await this.#session.reply(this.#result);
+  }
+
+  async check(built: Case, from: graph.GraphState): Promise<graph.GraphState> {
+    this.#note();
+    // A forbidden start may follow the result.
+    await this.#session.request(PING, {});
+    return checkRun(built, from, this.#events, this.#result.value as RunResult);
+  }
+
+  /** The session does not say when the result comes, so it is noted ahead of whatever follows it. */
+  #note(...events: graph.GraphEvent[]): void {
+    if (this.#result.value !== undefined && !this.#hasResult) {
+      this.#hasResult = true;
+      this.#events.push({ type: "result" });
+    }
+    this.#events.push(...events);
+  }
 }

@@ -1,45 +1,87 @@
 import { readdirSync, readFileSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
 
-/** Linux reports processor time in hundredths of a second. */
-const NANOSECONDS_A_TICK = 1e7;
+/** Linux counts a living thread's time in nanoseconds, and the time of what has ended in ticks of this many. */
+export const TICK = 1e7;
+/** How many milliseconds a process is given to come to rest. */
+const MOST_WAITED = 15;
 
+/** What a process and its descendants have used so far. Times are in nanoseconds. */
 export interface Usage {
-  /** In nanoseconds, including that of the children that have ended. */
-  processorTime: number;
-  /** The sum of the highest resident memory of each process that is still running. */
+  /** For each living thread, how long it has run and how long it has queued for a processor. */
+  threads: Map<string, { ran: number; queued: number }>;
+  /** The processor time in whole ticks, with that of the threads and children that have ended. */
+  coarse: number;
+  /** The page faults of the children that have ended, which show that one has, however short its life. */
+  childFaults: number;
+  processes: number;
   peakBytes: number;
+  isRunning: boolean;
 }
 
-/** What a process and its descendants have used so far. Nothing, if it has gone or the system has no /proc. */
-export function usageOf(pid: number | undefined): Usage | undefined {
-  const read = (file: string): string => readFileSync(`/proc/${pid}/${file}`, "utf8");
-  try {
-    // The program's name, in brackets, may have spaces. After it, utime, stime, cutime and cstime are 12th to 15th.
-    const ticks = read("stat")
-      .replace(/^.*\) /s, "")
-      .split(" ")
-      .slice(11, 15);
+/**
+ * A thread's time is exact only while it is off the processor, so this waits for all of them to sleep. Gives nothing
+ * if the process has gone or the system has no /proc.
+ */
+export async function usageAtRest(pid: number | undefined): Promise<Usage | undefined> {
+  const end = performance.now() + MOST_WAITED;
+  for (;;) {
     const usage = {
-      processorTime: NANOSECONDS_A_TICK * ticks.reduce((total, field) => total + Number(field), 0),
-      peakBytes: 1024 * Number(/^VmHWM:\s*(\d+)/m.exec(read("status"))?.[1] ?? 0),
+      threads: new Map(),
+      coarse: 0,
+      childFaults: 0,
+      processes: 0,
+      peakBytes: 0,
+      isRunning: false,
     };
-    for (const child of childrenOf(pid).map(usageOf)) {
-      usage.processorTime += child?.processorTime ?? 0;
-      usage.peakBytes += child?.peakBytes ?? 0;
-    }
-    return usage;
-  } catch {
-    return undefined;
+    add(`/proc/${pid}`, usage);
+    if (usage.threads.size === 0) return undefined;
+    if (!usage.isRunning || performance.now() > end) return usage;
+    await sleep(2);
   }
 }
 
-function childrenOf(pid: number | undefined): number[] {
-  return readdirSync(`/proc/${pid}/task`).flatMap((thread) => {
-    try {
-      return readFileSync(`/proc/${pid}/task/${thread}/children`, "utf8").match(/\d+/g)?.map(Number) ?? [];
-    } catch {
-      // The thread has ended since the folder was listed.
-      return [];
-    }
-  });
+/** How long this process's main thread has queued for a processor. */
+export function ownQueuedTime(): number {
+  return numbersIn(read("/proc/self/schedstat"))[1] ?? 0;
+}
+
+function add(folder: string, usage: Usage): void {
+  const fields = statOf(folder);
+  if (fields.length < 15) return;
+  usage.processes++;
+  usage.childFaults += Number(fields[8]);
+  for (const ticks of fields.slice(11, 15)) usage.coarse += TICK * Number(ticks);
+  usage.peakBytes += 1024 * Number(/^VmHWM:\s*(\d+)/m.exec(read(`${folder}/status`))?.[1] ?? 0);
+  for (const id of unlessGone(() => readdirSync(`${folder}/task`)) ?? []) {
+    const thread = `${folder}/task/${id}`;
+    usage.isRunning ||= statOf(thread)[0] === "R";
+    const [ran, queued = 0] = numbersIn(read(`${thread}/schedstat`));
+    if (ran) usage.threads.set(id, { ran, queued });
+    for (const child of numbersIn(read(`${thread}/children`))) add(`/proc/${child}`, usage);
+  }
+}
+
+/** The fields that follow the program's name: its state is at 0, cminflt at 8, and utime to cstime at 11 to 14. */
+function statOf(folder: string): string[] {
+  return read(`${folder}/stat`)
+    .replace(/^.*\) /s, "")
+    .split(" ");
+}
+
+function numbersIn(text: string): number[] {
+  return text.match(/\d+/g)?.map(Number) ?? [];
+}
+
+function read(path: string): string {
+  return unlessGone(() => readFileSync(path, "utf8")) ?? "";
+}
+
+/** A thread may end between the listing of its folder and the reading. */
+function unlessGone<T>(reading: () => T): T | undefined {
+  try {
+    return reading();
+  } catch {
+    return undefined;
+  }
 }

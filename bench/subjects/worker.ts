@@ -1,18 +1,11 @@
 // The process behind `inProcess`. It takes the name of a list as its argument, and orders over IPC.
 
 import type { List } from "../baselines/list.js";
+import { LISTS, type ListName } from "../baselines/lists.js";
 import type { Case } from "../workloads/case.js";
 import type { Timing } from "./subject.js";
 import { timeList } from "./time-list.js";
 
-const LISTS = {
-  reference: async () => (await import("../../src/index.js")).TodoList,
-  "brute-force": async () => (await import("../baselines/brute-force.js")).BruteForceList,
-  map: async () => (await import("../baselines/map.js")).MapList,
-  graphology: async () => (await import("../baselines/graphology.js")).GraphologyList,
-};
-
-export type ListName = keyof typeof LISTS;
 export type Order = { task: "warm up" | "trial" | "weigh"; built: Case };
 export type Reply = Timing | { wrong: string };
 
@@ -37,18 +30,18 @@ function warmUp(Class: new () => List, built: Case): Timing {
   const start = process.cpuUsage();
   for (;;) {
     alive.warm = new Class();
-    const time = timeList(alive.warm, built);
-    if (process.cpuUsage(start).user >= WARM_UP) return { time };
+    const timing = timeList(alive.warm, built);
+    if (process.cpuUsage(start).user >= WARM_UP) return timing;
   }
 }
 
 function weigh(Class: new () => List, built: Case): Timing {
   const before = heldBytes();
   alive.weighed = new Class();
-  const time = timeList(alive.weighed, built);
+  const timing = timeList(alive.weighed, built);
   const bytes = heldBytes() - before;
   alive.weighed = undefined;
-  return { time, bytes };
+  return { ...timing, bytes };
 }
 
 process.on("message", async ({ task, built }: Order) => {
@@ -57,7 +50,7 @@ process.on("message", async ({ task, built }: Order) => {
   try {
     if (task === "warm up") reply = warmUp(Class, built);
     else if (task === "weigh" && built.size >= LEAST_WEIGHED) reply = weigh(Class, built);
-    else reply = { time: timeList(new Class(), built) };
+    else reply = timeList(new Class(), built);
   } catch (error) {
     reply = { wrong: (error as Error).message };
   }

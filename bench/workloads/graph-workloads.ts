@@ -27,20 +27,16 @@ export function runsOn(shape: RootedShape, prefix = `graph.${shape.name}`): Work
   return [
     {
       ...common,
-      title: `a run that fails at the root of ${inWords}`,
       phases: [
-        phase("build", "from the request to the first start"),
         phase("cascade", "from the root's error to the result"),
-        phase("next", "from the root's error to the next start"),
+        phase("build", "from the request to the root's start"),
       ],
-      weight: 1.5,
+      isCascade: true,
       make: (size, seed) => runCase(shape, size, seed, [1]),
     },
     {
       ...common,
-      title: `a run in which every step succeeds, on ${inWords}`,
-      phases: [phase("control", "from the first start to the result when all succeed")],
-      weight: 1,
+      phases: [phase("control", "a whole run in which every step succeeds")],
       make: (size, seed) => runCase(shape, size, seed, []),
     },
   ];

@@ -11,7 +11,7 @@ import type { Workload } from "./workload.js";
 
 const FAILURES = 10;
 
-/** The user's graph as a shape that repeats it, in copies side by side. */
+/** The user's graph as a shape that repeats it, in copies side by side. A smaller case has its first tasks. */
 interface Copies {
   file: string;
   /** The ids of one copy, dependencies first. */
@@ -60,12 +60,14 @@ function seededFailures({ file, names, edges, shape, sizes }: Copies): Workload 
     const pick = (): number => edges[uniformInt(random, 0, Math.max(0, edges.length - 1))] ?? 1;
     // Latest first, so that no cascade has reached a task by the time it is failed.
     const failing = [...new Set(Array.from({ length: FAILURES }, pick))].sort((a, b) => b - a);
-    const ids = Array.from({ length: size / names.length }, (_, copy) =>
+    const ids = Array.from({ length: Math.ceil(size / names.length) }, (_, copy) =>
       failing.map((id) => id + copy * names.length),
-    ).flat();
+    )
+      .flat()
+      .filter((id) => id <= size);
     return { ...makeCase(size, shape, { kind: "change", status: "FAILED", ids }), names };
   }
-  return trackerWorkload("graph", `failures in copies of ${file}`, make, { weight: 2, sizes });
+  return trackerWorkload("graph", `failures in copies of ${file}`, make, { isCascade: true, sizes });
 }
 
 /** One added step comes before all the roots, so that its failure reaches the whole graph as in the other shapes. */

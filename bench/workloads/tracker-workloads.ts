@@ -41,26 +41,28 @@ export function trackerWorkload(
   options: Partial<Workload> = {},
 ): Workload {
   const phases: Workload["phases"] = [{ phase: "calls", name, title }];
-  return { profile: "tracker", name, title, phases, unit: "edge", stated: 1, weight: 1, make, ...options };
+  return { profile: "tracker", name, phases, unit: "edge", stated: 1, make, ...options };
 }
 
 // `--compare` matches workloads by name and title, so a title changes only with the work that it describes.
 export const TRACKER_WORKLOADS: Workload[] = [
   ...ROOTED_SHAPES.map(({ name, inWords, at }) =>
-    trackerWorkload(name, `fail the root of ${inWords}`, (size, seed) =>
-      makeCase(size, at(size, seed), fail([1])),
+    trackerWorkload(
+      name,
+      `fail the root of ${inWords}`,
+      (size, seed) => makeCase(size, at(size, seed), fail([1])),
+      { isCascade: true },
     ),
   ),
-  // A fast rescan shows only in a long list, hence the weight.
   trackerWorkload("local", `${LOCAL_CASCADES} cascades of ${SHORT_CHAIN} tasks in a growing list`, local, {
     stated: 0,
-    weight: 3,
+    isCascade: true,
   }),
-  trackerWorkload("shared", "n/10 failures over shared descendants", shared),
+  trackerWorkload("shared", "n/10 failures over shared descendants", shared, { isCascade: true }),
   trackerWorkload("fan-out", "one success releases every other task", (size) =>
     makeCase(size, star, { kind: "change", status: "SUCCEEDED", ids: [1] }),
   ),
-  trackerWorkload("fan-in", "one task waits on all the others, which succeed in turn", fanIn, { weight: 2 }),
+  trackerWorkload("fan-in", "one task waits on all the others, which succeed in turn", fanIn),
   trackerWorkload(
     "retry",
     "retry the failed root of the layered list",

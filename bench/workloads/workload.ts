@@ -4,7 +4,7 @@ export const PROFILES = ["tracker", "graph"] as const;
 export type Profile = (typeof PROFILES)[number];
 
 /** A part of a trial that is timed by itself. A tracker's trial has one, `calls`. */
-export type Phase = "calls" | "build" | "cascade" | "next" | "control";
+export type Phase = "calls" | "build" | "cascade" | "control";
 
 export interface Workload {
   profile: Profile;
@@ -12,21 +12,20 @@ export interface Workload {
   needs?: string;
   /** What `--only` calls it. The runs of one shape share this name, also across profiles. */
   name: string;
-  title: string;
   /** Each phase has a result of its own. */
   phases: { phase: Phase; name: string; title: string }[];
   /** What a case's `units` count. */
   unit: "edge" | "task";
   /** The exponent of the stated cost, in the size of the graph. */
   stated: 0 | 1;
-  /** Its share of the time budget. */
-  weight: number;
+  /** Whether its first phase is a failure cascade. Those are measured first. */
+  isCascade?: boolean;
   /** The sizes that it can be made at, given those asked for. Default: the same. */
   sizes?(asked: number[]): number[];
   make(size: number, seed: number): Case;
 }
 
 /** What a workload times, which is the same at every size. */
-export function actionOf({ make, sizes }: Workload): Action["kind"] {
-  return make(sizes?.([])[0] ?? 10, 1).action.kind;
+export function actionOf({ make }: Workload): Action["kind"] {
+  return make(10, 1).action.kind;
 }

@@ -31,7 +31,7 @@ test.each([
   expect([built.units, having(built, status)]).toEqual([units, tasks]);
 });
 
-test.each([3, 4, 10, 30, 100])("the reference does every tracker workload right at %i tasks", (size) => {
+test.each([3, 4, 10, 30, 100])("the engine does every tracker workload right at %i tasks", (size) => {
   for (const { make } of TRACKER_WORKLOADS)
     expect(() => timeList(new TodoList(), make(size, 1))).not.toThrow();
 });
@@ -85,7 +85,8 @@ test("a user's graph is copied up to each size, and a wrong answer has the user'
   expect(having(failingRun.make(1005, 1), "FAILED")).toBe(1003);
   expect(workload.sizes([1000, 3000])).toEqual([3, 1002, 3000]);
   expect(having(workload.make(1002, 1), "FAILED")).toBe(668);
-  expect(timeList(new TodoList(), workload.make(1002, 1))).toBeGreaterThan(0);
+  expect(timeList(new TodoList(), workload.make(1002, 1)).elapsed).toBeGreaterThan(0);
+  expect(() => timeList(new TodoList(), workload.make(2, 1))).not.toThrow();
   const idle = Object.assign(new TodoList(), { changeTaskStatus: () => true });
   expect(() => timeList(idle, workload.make(3, 1))).toThrow('task 1 ("build"): expected FAILED, got READY');
 });

@@ -13,7 +13,7 @@ export const OUTPUT_KINDS = {
   html: ["an HTML page", /^<!doctype html>.*content="default-src 'none';.*<title>dagcheck: /s],
   badge: ["a badge", new RegExp(`${SVG}[^>]*aria-label="dagcheck: `)],
   bench: ["a benchmark's results", /^\{\s*"bench":\s*\d+,.*"dagcheck":/s],
-  chart: ["a chart", new RegExp(`${SVG}role="img".*>Median time and quartiles`, "s")],
+  chart: ["a chart", new RegExp(`${SVG}(class="chart"|role="img".*>Median time and quartiles)`, "s")],
   inspection: ["an inspection", /^\{\s*"inspect":\s*\d+,.*"valid":/s],
   drawing: ["a drawing", new RegExp(`${SVG}role="img".*</style>\\s*<rect class="backdrop"`, "s")],
 } satisfies Record<string, [string, RegExp]>;

@@ -1,32 +1,17 @@
-import { complexity, count, duration } from "../../bench/report/numbers.js";
-import type { Series } from "../../bench/results/results.js";
+import { chart, linesOf } from "../../bench/report/chart.js";
+import type { WorkloadResult } from "../../bench/results/results.js";
 import { baseline } from "../../bench/start-baselines.js";
 import { TRACKER_WORKLOADS } from "../../bench/workloads/tracker-workloads.js";
-import { bench, type FigureOptions, table, writeChart } from "./figures.js";
+import { bench, type FigureOptions, writeChart } from "./figures.js";
 
 const SUBJECTS = ["reference", "map", "brute-force"] as const;
 
-function growth(series: Series | undefined): string {
-  if (!series) return "";
-  const exponent = series.exponent?.toFixed(2) ?? series.verdict;
-  return series.verdict === "exceeds" ? `**${exponent}**` : exponent;
-}
-
 export async function measure({ write, small }: FigureOptions): Promise<string> {
-  const subjects = (await Promise.all(SUBJECTS.map((name) => baseline(name, ["tracker"])))).flat();
-  const results = await bench({ subjects, workloads: TRACKER_WORKLOADS, budget: small ? 15 : 45 });
-  const local = results.workloads.find(({ name }) => name === "local");
-  if (write && local) writeChart("local", local, results);
-  return table([
-    ["Workload", "Stated", "Cost in the reference", ...subjects.map(({ name }) => name)],
-    ...results.workloads.map(({ name, stated, unit, series }) => {
-      const { median = 0, units = 1, size = 0 } = series[0]?.points.at(-1) ?? {};
-      return [
-        name,
-        complexity(stated),
-        `${duration(median / units)}/${unit} at ${count(size)}`,
-        ...subjects.map(({ id }) => growth(series.find(({ subject }) => subject === id))),
-      ];
-    }),
-  ]);
+  const subjects = (await Promise.all(SUBJECTS.map((name) => baseline(name, ["tracker"], "process")))).flat();
+  const workloads = TRACKER_WORKLOADS.filter(({ name }) => name === "local");
+  const sizes = [1000, 3000, 10_000, ...(small ? [] : [30_000, 100_000, 300_000])];
+  const results = await bench({ subjects, workloads, sizes, budget: 300 });
+  const local = results.workloads[0] as WorkloadResult;
+  if (write) writeChart("local", chart(local, linesOf(local, results)));
+  return "![Fifty small cascades, against the size of the list](charts/local.svg)";
 }

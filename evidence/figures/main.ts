@@ -1,5 +1,5 @@
-// Measures the figures in docs/performance.md: `npm run figures -- [--write] [--small] [name…]`. With --write, each
-// replaces what is between its `<!-- figures: name -->` and `<!-- end -->`.
+// Measures the figures in docs/performance.md: `npm run figures -- [--write] [--small] [--node PROGRAM…] [name…]`.
+// With --write, each replaces what is between its `<!-- figures: name -->` and `<!-- end -->`.
 
 import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
@@ -12,17 +12,19 @@ import type { FigureOptions } from "./figures.js";
 
 const FIGURES: Record<string, () => Promise<{ measure(options: FigureOptions): Promise<string> }>> = {
   league: () => import("./league.js"),
-  running: () => import("./running.js"),
-  cascades: () => import("./cascades.js"),
+  direct: () => import("./direct.js"),
   growth: () => import("./growth.js"),
   memory: () => import("./memory.js"),
   storage: () => import("./storage.js"),
   tokens: () => import("./tokens.js"),
-  sorting: () => import("./sorting.js"),
 };
 
 const { values, positionals } = parseArgs({
-  options: { write: { type: "boolean", default: false }, small: { type: "boolean", default: false } },
+  options: {
+    write: { type: "boolean", default: false },
+    small: { type: "boolean", default: false },
+    node: { type: "string", multiple: true, default: [process.execPath] },
+  },
   allowPositionals: true,
 });
 const names = positionals.length > 0 ? positionals : Object.keys(FIGURES);
@@ -31,7 +33,7 @@ if (unknown)
   throw new Error(`there are no figures "${unknown}"; there are ${Object.keys(FIGURES).join(", ")}`);
 
 if (names.length > 1) {
-  const flags = Object.entries(values).flatMap(([flag, isSet]) => (isSet ? `--${flag}` : []));
+  const flags = process.argv.slice(2).filter((word) => !names.includes(word));
   // A process each, so that none inherits another's heap or compiled code.
   for (const name of names) {
     execFileSync(process.execPath, [fileURLToPath(import.meta.url), name, ...flags], { stdio: "inherit" });

@@ -2,7 +2,7 @@ import { count, figure } from "../../bench/report/numbers.js";
 import { inProcess } from "../../bench/subjects/in-process.js";
 import { type Case, makeCase } from "../../bench/workloads/case.js";
 import { chain, layered, type Shape } from "../../bench/workloads/shapes.js";
-import { type FigureOptions, table } from "./figures.js";
+import type { FigureOptions } from "./figures.js";
 
 export async function measure({ small }: FigureOptions): Promise<string> {
   const size = small ? 30_000 : 1e6;
@@ -14,9 +14,6 @@ export async function measure({ small }: FigureOptions): Promise<string> {
   const [sparse, dense] = [listOf(chain), listOf(layered(size, 1))];
   const edgeBytes = (await weigh(dense)) - (await weigh(sparse));
   await reference.stop();
-  return table([
-    [`${count(size)} tasks`, "Bytes"],
-    ["A ready task", figure(allReady / size)],
-    ["An edge", figure(edgeBytes / (dense.dependencies.length - sparse.dependencies.length))],
-  ]);
+  const perEdge = edgeBytes / (dense.dependencies.length - sparse.dependencies.length);
+  return `A list of ${count(size)} tasks holds ${figure(allReady / size)} bytes a task and ${figure(perEdge)} an edge, without the descriptions' text.`;
 }

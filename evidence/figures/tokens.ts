@@ -32,19 +32,15 @@ function project(done: number): TodoList {
 
 export async function measure(): Promise<string> {
   const lists = [0, 500, 900].map(project);
-  const size = (text: string): string =>
-    `${count(countTokens(text))} (${count(text.split("\n").length - 2)})`;
   const row = (label: string, view: (todo: TodoList) => string): string[] => [
     label,
-    ...lists.map(view).map(size),
+    ...lists.map((todo) => count(countTokens(view(todo)))),
   ];
   return table([
-    ["Tokens (rows)", "Nothing done", "500 done", "900 done"],
+    ["Tasks done", "0", "500", "900"],
     row("`renderForLlm`", (todo) => todo.renderForLlm()),
     row("`renderCompact`", (todo) => todo.renderCompact()),
-    row("with a budget of 1,000 and the tokenizer", (todo) =>
-      todo.renderCompact({ budget: 1000, countTokens }),
-    ),
-    row("with a budget of 1,000 and the default estimate", (todo) => todo.renderCompact({ budget: 1000 })),
+    row("budget 1,000, tokenizer", (todo) => todo.renderCompact({ budget: 1000, countTokens })),
+    row("budget 1,000, estimate", (todo) => todo.renderCompact({ budget: 1000 })),
   ]);
 }
