@@ -37,6 +37,8 @@ function forPrintf(character: string): string {
 
 /** The words that start this same dagcheck from the user's shell, in this folder. */
 export function dagcheckWords(): string[] {
+  // The wheel's launcher knows its own name.
+  if (process.env.DAGCHECK_WORDS) return JSON.parse(process.env.DAGCHECK_WORDS) as string[];
   // npm adds these folders to PATH for what it runs. The user's shell does not have them.
   const path = (process.env.PATH ?? "").split(delimiter).filter((folder) => basename(folder) !== ".bin");
   if (findsThisDagcheck(path)) return ["dagcheck"];

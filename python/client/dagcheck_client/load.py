@@ -54,9 +54,7 @@ class Importer:
         self.tools = tools
         self.modules: list[ModuleType] = []
 
-    def find_spec(
-        self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
-    ) -> ModuleSpec | None:
+    def find_spec(self, name: str, path: Sequence[str] | None, target: ModuleType | None = None) -> ModuleSpec | None:
         spec = PathFinder.find_spec(name, path, target)
         if spec and spec.origin and isinstance(spec.loader, SourceFileLoader) and is_users(spec.origin):
             spec.loader = _Loader(name, spec.origin, self)
