@@ -11,9 +11,8 @@ import { startPythonDirectly } from "./fixtures/python.js";
 beforeAll(startPythonDirectly);
 
 const ADAPTERS = {
-  // -S leaves Python nothing but its standard library.
-  python: ["python3", "-S", "adapter.py"],
-  typescript: ["node", "--import", "tsx", "adapter.mts"],
+  python: ["--module", "adapter.py"],
+  typescript: ["--", "node", "--import", "tsx", "adapter.mts"],
 };
 
 /** Writes a starter, fills it in, and gives the report of a check in which nothing failed. */
@@ -24,7 +23,7 @@ async function passing(lang, profile, replacements, flags = []) {
   const file = join(cwd, ADAPTERS[lang].at(-1));
   writeFileSync(file, edited(readFileSync(file, "utf8"), replacements));
   const { code, stdout, stderr } = await dagcheck(
-    ["check", "--seed", "1", "--runs", "1", "--json", "r.json", ...flags, "--", ...ADAPTERS[lang]],
+    ["check", "--seed", "1", "--runs", "1", "--json", "r.json", ...flags, ...ADAPTERS[lang]],
     { cwd },
   );
   expect(code, stdout + stderr).toBe(0);
@@ -42,68 +41,6 @@ describe.each(["python", "typescript"])("the %s starter as it is written", (lang
     const report = await passing(lang, profile, {});
     expect(report.implementation.profiles).toEqual({ [profile]: [] });
     expect(idsWith("passed", report).length).toBeGreaterThan(3);
-  });
-});
-
-describe("the Python starter, filled in", () => {
-  const RUN = "return await stand_in_run(params, run_step)";
-  const STEPS = 'stand_in_sort(params["steps"])';
-
-  it("passes with an asyncio runner that has every step in flight, retries, skips and cancels", async () => {
-    const report = await passing(
-      "python",
-      "graph",
-      {
-        "import json": "import json, runners",
-        '"graph": []': `"graph": ${JSON.stringify(GRAPH)}`,
-        [RUN]: `return await runners.run_async(params, ${STEPS}, run_step)`,
-        "stand_in_cancelled.add": "runners.cancelled.add",
-      },
-      ONLY_GRAPH,
-    );
-    expect(idsWith("passed", report)).toEqual(rows("graph", GRAPH));
-  });
-
-  it("passes with a pool of threads, once its limits say so", async () => {
-    const report = await passing(
-      "python",
-      "graph",
-      {
-        "import json": "import json, runners",
-        '"graph": []': '"graph": ["eager"]',
-        "LIMITS: Json = {}": 'LIMITS: Json = {"workers": 8}',
-        "async def graph_run": "def graph_run",
-        [RUN]: `return runners.run_on_pool(${STEPS}, start_step)`,
-      },
-      ["--only", "graph.eager,graph.parallel"],
-    );
-    expect([report.limits, idsWith("passed", report)]).toEqual([
-      { workers: 8 },
-      rows("graph", ["eager", "parallel"]),
-    ]);
-  });
-
-  it("passes with a board that has further methods", async () => {
-    const report = await passing(
-      "python",
-      "board",
-      {
-        '"board": []': `"board": ${BOARD}`,
-        "    def ready(self, _": `    def link(self, params):
-        depends_on = self.board.tasks[params["id"]]["depends_on"]
-        if params["on"] in depends_on:
-            raise Refused()
-        depends_on.append(params["on"])
-        return {}
-
-    def list(self, _):
-        return {"tasks": [*self.board.tasks.values()]}
-
-    def ready(self, _`,
-      },
-      ONLY_BOARD,
-    );
-    expect(idsWith("passed", report)).toEqual(rows("board", ["link", "list"]));
   });
 });
 

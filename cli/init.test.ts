@@ -16,13 +16,13 @@ const BASIC = [
 describe.each(["python", "typescript"])("the %s starter", (lang) => {
   it("answers for every profile, by the command that init prints", async () => {
     const cwd = project();
-    const { stdout } = await dagcheck(["init", "--lang", lang], { cwd });
+    const { stdout } = await dagcheck(["init", "--lang", lang, "--profile", PROFILE_NAMES.join()], { cwd });
     const [command, ...others] = stdout.match(/(?<=^ {2}).*/gm);
     expect(others).toEqual([]);
     const flags = `--only ${BASIC.join()} --seed 1 --runs 1 --json report.json`;
     const checked = await run(
       "sh",
-      ["-c", command.replace("npx", "npx --no").replace(" -- ", ` ${flags} -- `)],
+      ["-c", command.replace("npx", "npx --no").replace(" check ", ` check ${flags} `)],
       { cwd },
     );
     expect(checked.code, checked.stdout + checked.stderr).toBe(0);
@@ -35,7 +35,7 @@ describe.each(["python", "typescript"])("the %s starter", (lang) => {
     const cwd = scratch();
     const { stdout } = await dagcheck(["init", "--lang", lang, "--profile", "board"], { cwd });
     const starter = readFileSync(join(cwd, stdout.split(" ")[1]), "utf8");
-    expect(starter).toContain("StandInBoard");
+    expect(starter).toMatch(/class \w*Board/);
     expect(starter).not.toMatch(/region|graph|tracker|plan/i);
   });
 });
@@ -43,7 +43,8 @@ describe.each(["python", "typescript"])("the %s starter", (lang) => {
 it("where dagcheck is not installed, the printed commands do not ask the registry for it", async () => {
   const cwd = scratch();
   const python = await dagcheck(["init", "--lang", "python", "--output", "my tests/a.py"], { cwd });
-  expect(python.stdout).toContain("main.js check -- python3 'my tests/a.py'\n");
+  expect(python.stdout).toContain("main.js check --module 'my tests/a.py'\n");
+  expect(python.stdout).toContain("main.js probe --module 'my tests/a.py'\n");
   const typescript = await dagcheck(["init", "--lang", "typescript", "--profile", "graph,plan"], { cwd });
   expect(typescript.stdout).toMatch(
     /\(plan, graph\).*\n {2}npm install --save-dev --ignore-scripts \S+ tsx\n/s,

@@ -13,13 +13,17 @@ type Language = keyof typeof STARTERS;
 export function registerInit(program: Command): void {
   program
     .command("init")
-    .description("write a starter adapter that passes, with the places for your own code marked")
+    .description("write a starter that passes, with the places for your own code marked")
     .addOption(
-      new Option("--lang <language>", "the adapter's language")
+      new Option("--lang <language>", "the starter's language")
         .choices(Object.keys(STARTERS))
         .makeOptionMandatory(),
     )
-    .option("--profile <names...>", "any of order, plan, tracker, board, graph (default: all)", addProfiles)
+    .option(
+      "--profile <names...>",
+      "any of order, plan, tracker, board, graph (default: graph, or all for typescript)",
+      addProfiles,
+    )
     .option("--output <file>", `where to write it (default: ${Object.values(STARTERS).join(" or ")})`)
     .addHelpText(
       "after",
@@ -29,7 +33,7 @@ Examples:
   dagcheck init --lang typescript --profile order plan --output test/adapter.mts
   dagcheck init --lang shell      for a runner whose steps are commands, such as make
 
-It never overwrites a file. A Python file with execute_plan or TodoList needs no adapter: see check --module.`,
+It never overwrites a file.`,
     )
     .action(init);
 }
@@ -40,7 +44,11 @@ function addProfiles(list: string, earlier: string[] = []): string[] {
 
 async function init(options: { lang: Language; profile?: string[]; output?: string }): Promise<void> {
   const { PROFILE_NAMES } = await import("../conformance/profiles/registry.js");
-  const { lang, profile = lang === "shell" ? ["graph"] : PROFILE_NAMES, output = STARTERS[lang] } = options;
+  const {
+    lang,
+    profile = lang === "typescript" ? PROFILE_NAMES : ["graph"],
+    output = STARTERS[lang],
+  } = options;
   const unknown = profile.find((name) => !(PROFILE_NAMES as string[]).includes(name));
   if (unknown !== undefined) {
     const { quote } = await import("../text/excerpt.js");
@@ -61,41 +69,50 @@ async function init(options: { lang: Language; profile?: string[]; output?: stri
     throw new UsageError(`${output} already exists and was left as it is; name another file with --output`);
   createFile(output, forProfiles(starter, profile));
   const chosen = PROFILE_NAMES.filter((name) => profile.includes(name)).join(", ");
+  const { install, dagcheck, subject } = howToRun(lang, output, root);
   const lines = [
     `Wrote ${output} (${chosen}). Check it as it is:`,
     "",
-    ...commands(lang, output, root).map((command) => `  ${shellLine(command)}`),
+    ...[...install, [...dagcheck, "check", ...subject]].map((command) => `  ${shellLine(command)}`),
     "",
     "Then call your own code at each place marked YOUR CODE.",
+    `To find out what it can claim: ${shellLine([...dagcheck, "probe", ...subject])}`,
   ];
   console.log(lines.map(visible).join("\n"));
 }
 
 /** A starter holds every profile. What lies between `region NAMES` and `endregion` serves only those named. */
 function forProfiles(starter: string, profiles: string[]): string {
-  return starter.replace(
+  const kept = starter.replace(
     /^ *(?:#|\/\/) region (.+)\r?\n([\s\S]*?)^ *(?:#|\/\/) endregion\r?\n/gm,
     (_, names: string, body: string) =>
       names.split(" ").some((name) => profiles.includes(name)) ? body : "",
   );
+  // Import blocks that were apart only for their regions join up.
+  return `${kept.replace(/(?<=^(?:import|from (?!__)).*\n)\n(?=from )/gm, "").trimEnd()}\n`;
 }
 
 /** The commands that work from here. `npx dagcheck` would look in the registry unless it is installed. */
-function commands(lang: Language, file: string, root: string): string[][] {
+function howToRun(
+  lang: Language,
+  file: string,
+  root: string,
+): { install: string[][]; dagcheck: string[]; subject: string[] } {
   if (lang !== "typescript") {
     const dagcheck = dagcheckWords();
     // npx puts dagcheck on the PATH of the adapter.
-    const bridge = [...dagcheck.filter((word) => word !== "npx"), "bridge"];
-    return [[...dagcheck, "check", "--", ...(lang === "python" ? ["python3"] : bridge), file]];
+    const bridge = ["--", ...dagcheck.filter((word) => word !== "npx"), "bridge"];
+    return { install: [], dagcheck, subject: [...(lang === "python" ? ["--module"] : bridge), file] };
   }
   const missing = [
     ...(installed("dagcheck") ? [] : ["--ignore-scripts", root]),
     ...(installed("tsx") ? [] : ["tsx"]),
   ];
-  return [
-    ...(missing.length > 0 ? [["npm", "install", "--save-dev", ...missing]] : []),
-    ["npx", "dagcheck", "check", "--", "node", "--import", "tsx", file],
-  ];
+  return {
+    install: missing.length > 0 ? [["npm", "install", "--save-dev", ...missing]] : [],
+    dagcheck: ["npx", "dagcheck"],
+    subject: ["--", "node", "--import", "tsx", file],
+  };
 }
 
 function installed(name: string): boolean {

@@ -10,10 +10,13 @@ import { copyOfSource, folderWithTarball, succeed } from "./fixtures/packed.js";
 async function checkStarter(lang, cwd) {
   const printed = await succeed(`npx dagcheck init --lang ${lang} --profile order`, cwd);
   for (const command of printed.match(/(?<=^ {2}).*/gm)) {
-    await succeed(command.replace(" -- ", ` --only order.dependencies-first --json ${lang}.json -- `), cwd);
+    await succeed(
+      command.replace(" check ", ` check --only order.dependencies-first --json ${lang}.json `),
+      cwd,
+    );
   }
   const { implementation, requirements } = JSON.parse(readFileSync(join(cwd, `${lang}.json`), "utf8"));
-  expect(implementation.name).toBe("my-implementation");
+  expect(implementation.name).toBe(lang === "python" ? "adapter.py" : "my-implementation");
   expect(requirements.map(({ status }) => status)).toContain("passed");
 }
 

@@ -49,7 +49,7 @@ function looksLikeModule(file: string): boolean {
   }
   if (/jsonrpc|\bserve\(/.test(text)) return false;
   return file.endsWith(".py")
-    ? /^\W?(def execute_plan|class TodoList)\b/m.test(text)
+    ? /^\W?((async )?def (run_graph|order_nodes|execute_plan)|class (TodoList|Board))\b/m.test(text)
     : /\bexports?\b/.test(text) && /\bcapabilities\b/.test(text);
 }
 

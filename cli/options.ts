@@ -26,7 +26,7 @@ export function withModule(command: Command): Command {
   return command
     .option(
       "--module <file>",
-      "in place of an adapter: a Python file with execute_plan or TodoList, or a JavaScript module that exports an Implementation",
+      "in place of an adapter: a Python file as dagcheck init writes it, or a JavaScript module that exports an Implementation",
     )
     .option("--claim <capabilities>", "add to the claims or, with a minus, remove: strict,-render", list);
 }

@@ -1,17 +1,24 @@
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { beforeAll, expect, it } from "vitest";
-import { folderWithBuiltTarball, shell, succeed } from "../cli/fixtures/packed.js";
+import {
+  folderWithBuiltTarball,
+  folderWithWheel,
+  pytestWithoutIndex,
+  shell,
+  succeed,
+} from "../cli/fixtures/packed.js";
 import { startPythonDirectly } from "../cli/fixtures/python.js";
 
 beforeAll(startPythonDirectly);
 
 const page = readFileSync(new URL("tutorial.md", import.meta.url), "utf8");
 
-/** Each code block, with the last file that the paragraph before it names. */
+/** Each code block, with the last file that the paragraph before it names, and the install that it is for. */
 const blocks = [...page.matchAll(/((?:^.+\n)+)\n```(\w+)\n([\s\S]*?)^```$/gm)].map(
   ([, before, language, text]) => ({
-    file: before.match(/(?<=`)[\w./]+\.(py|yml)(?=`)/g)?.at(-1),
+    file: before.match(/(?<=`)\w+\.py(?=`)/g)?.at(-1),
+    only: /^With the (wheel|tarball)/.exec(before)?.[1],
     language,
     text,
   }),
@@ -32,18 +39,25 @@ function side(diff, without) {
   return lines.flatMap((line) => (line.startsWith(without) ? [] : [line.slice(1)])).join("\n");
 }
 
-it("the tutorial works word for word, from a packed install in an empty folder", async () => {
+it.each([
+  ["wheel", folderWithWheel, [1, 0, 0, 0, 0]],
+  ["tarball", folderWithBuiltTarball, [1, 0, 0, 0]],
+])("the tutorial works word for word, from the %s in an empty folder", async (install, folder, exits) => {
   expect(blocks).toHaveLength(page.match(/^```\w/gm).length);
-  const cwd = await folderWithBuiltTarball();
+  const cwd = await folder();
+  const env = install === "wheel" ? await pytestWithoutIndex() : {};
   const read = (file) => readFileSync(join(cwd, file), "utf8");
   const codes = [];
+  // Each command has a shell of its own, which repeats the lines that changed the environment.
+  let setUp = "";
 
-  for (const { file, language, text } of blocks) {
+  for (const { file, language, text } of blocks.filter(({ only = install }) => only === install)) {
     if (language === "sh") {
-      await succeed(text, cwd);
+      await succeed(text, cwd, env);
+      setUp += text.match(/^(\.|export) .*\n/gm).join("");
     } else if (language === "console") {
       const [, command, shown] = /^\$ (.*)\n([\s\S]*)/.exec(text);
-      const { code, stdout, stderr } = await shell(command, cwd);
+      const { code, stdout, stderr } = await shell(setUp + command, cwd, env);
       expect(stdout, stderr).toMatch(asPattern(shown));
       codes.push(code);
     } else if (language === "diff") {
@@ -51,18 +65,9 @@ it("the tutorial works word for word, from a packed install in an empty folder",
       expect(parts, text).toHaveLength(2);
       writeFileSync(join(cwd, file), parts.join(side(text, "-")));
     } else {
-      mkdirSync(dirname(join(cwd, file)), { recursive: true });
       writeFileSync(join(cwd, file), text);
     }
   }
-  expect(codes).toEqual([1, 0, 0, 0]);
+  expect(codes).toEqual(exits);
   expect(read("report.html")).toContain("3: BLOCKED");
-
-  const steps = read(".github/workflows/dagcheck.yml").matchAll(/- run: (.*)/g);
-  for (const [, line] of steps) {
-    await succeed(line, cwd, {
-      GITHUB_STEP_SUMMARY: join(cwd, "summary.md"),
-    });
-  }
-  expect(read("summary.md")).toMatch(/^## ✓ .* passed/);
 });

@@ -44,7 +44,9 @@ function programs(): string[] {
 }
 
 function licences(inputs: string[]): string {
-  const packages = new Set(inputs.flatMap((file) => /.*node_modules\/(@[^/]+\/)?[^/]+/.exec(file)?.[0] ?? []));
+  const packages = new Set(
+    inputs.flatMap((file) => /.*node_modules\/(@[^/]+\/)?[^/]+/.exec(file)?.[0] ?? []),
+  );
   return [...packages]
     .map((folder) => {
       const { name, version, license } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
@@ -58,7 +60,9 @@ function licences(inputs: string[]): string {
 /** Writes the package to `folder`, laid out as on npm but with its dependencies bundled. Run it in the project's root. */
 export async function bundle(folder: string): Promise<void> {
   const { name, version, bin, exports }: Manifest = JSON.parse(readFileSync("package.json", "utf8"));
-  const named = [...Object.values({ ...bin, ...exports }), ...programs()].filter((file) => file.endsWith(".js"));
+  const named = [...Object.values({ ...bin, ...exports }), ...programs()].filter((file) =>
+    file.endsWith(".js"),
+  );
   const { metafile } = await build({
     entryPoints: [...new Set(named.map((file) => posix.relative("dist", file).replace(/js$/, "ts")))],
     outbase: ".",

@@ -24,7 +24,14 @@ try {
   await bundle(bundled);
   const ids = requirementIds(join(bundled, "dist/cli/main.js"), stage);
   writeFileSync(join(bundled, "requirements.json"), JSON.stringify(ids));
-  const hatchling = ["hatchling", "build", "--target", "wheel", "--directory", resolve(process.argv[2] ?? ".")];
+  const hatchling = [
+    "hatchling",
+    "build",
+    "--target",
+    "wheel",
+    "--directory",
+    resolve(process.argv[2] ?? "."),
+  ];
   execFileSync(resolve("scripts/python-tool"), hatchling, { cwd: stage, stdio: "inherit" });
 } finally {
   rmSync(stage, { recursive: true });

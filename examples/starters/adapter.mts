@@ -55,7 +55,7 @@ const implementation: Implementation = {
 
   board: {
     // start, hold, cancel-frees or cancel-blocks, reopen, link, refuses-cycles, unlink, remove, next, list,
-    // durable, shared
+    // guards-start, guards-done, refuses-unknown, refuses-unknown-links, subtasks, durable, shared
     capabilities: [],
     create() {
       // YOUR CODE: make an empty board, with add, set, ready and the method of each capability, such as link.
@@ -66,11 +66,11 @@ const implementation: Implementation = {
   // region graph
 
   graph: {
-    // validates, parallel, eager, continue or fail-fast, results, limit, refs, scale,
-    // attempts, allow-failure, always, skips, targets, cancel, resume, durable
+    // validates, parallel, eager, continue or fail-fast, results, limit, refs, templates, attempts,
+    // allow-failure, always, skips, joins, empty-steps, targets, cancel, resume, rerun, durable, scale
     capabilities: [],
-    // The graph has run (a number), steps and input. Capabilities add concurrency, targets, resumes and path.
-    // A step has id and depends_on. Capabilities add input_map, attempts, allow_failure and always.
+    // The graph has run (a number), steps and input. Capabilities add concurrency, targets, resumes, changed and path.
+    // A step has id and depends_on. Capabilities add input_map, attempts, allow_failure, always, join, empty and templates.
     run(graph, runStep) {
       // YOUR CODE: run the steps, with runStep as the work of each. Any number may be in flight.
       // It gives { output }, { error } or, if you claim skips, { skipped: true }.
@@ -174,11 +174,17 @@ class StandInTracker {
 // endregion
 // region board
 
+// An id of the form that add returns, which no task ever has. It takes the place of null in dependsOn or on.
+const UNKNOWN_ID = "t-unknown";
+
 class StandInBoard implements Wire.Board<string> {
   readonly tasks = new Map<string, Wire.BoardTask<string>>();
 
-  add(title: string, dependsOn: string[]): string {
-    this.tasks.set(title, { id: title, title, state: "open", depends_on: dependsOn });
+  // There is a parent only if you claim subtasks.
+  add(title: string, dependsOn: (string | null)[], _parent?: string): string | { refused: true } {
+    const ids = dependsOn.map((id) => id ?? UNKNOWN_ID);
+    if (!ids.every((id) => this.tasks.has(id))) return { refused: true };
+    this.tasks.set(title, { id: title, title, state: "open", depends_on: ids });
     return title;
   }
 

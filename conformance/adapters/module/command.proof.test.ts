@@ -1,7 +1,15 @@
 import { readdirSync } from "node:fs";
 import { dirname } from "node:path";
 import { beforeAll, describe, expect, it } from "vitest";
-import { EXTENDED_TODO, edited, PLANNER, SORTER, TODO, written } from "../../../cli/fixtures/modules.js";
+import {
+  EXTENDED_TODO,
+  edited,
+  PLANNER,
+  POOL_RUNNER,
+  SORTER,
+  TODO,
+  written,
+} from "../../../cli/fixtures/modules.js";
 import { startPythonDirectly } from "../../../cli/fixtures/python.js";
 import { EXECUTE, TOOL_CALL } from "../../profiles/plan/protocol.js";
 import { PROTOCOLS } from "../../profiles/registry.js";
@@ -308,9 +316,37 @@ it.each([
   ["a.mjs", "export default { graph: { run() {} } };", /without the list graph.capabilities/],
   ["a.mjs", `export const a = ${SORTER}, b = ${SORTER};`, /several implementations \(a, b\)/],
   ["a.mjs", "\nexport const = 1;", /a\.mjs:2.*SyntaxError/s],
+  ["a.py", "def runGraph(run, run_step): pass", /did you mean run_graph\?/],
+  ["a.py", "def run_graph(run): pass", /cannot be called as run_graph\(run, run_step\)/],
+  ["a.py", `${POOL_RUNNER}CAPABILITIES = "eager"`, /not a list of names/],
+  ["a.py", `${POOL_RUNNER}CAPABILITIES = ["egaer"]`, /in CAPABILITIES, "egaer" is no capability/],
+  ["a.py", `${POOL_RUNNER}CAPABILITIES = ["cancel"]`, /needs the function cancel_graph/],
   ["a.rb", "", /takes a Python file/],
 ])("a file that does not fit is refused with the cause: %s, number %#", async (name, source, cause) => {
   await expect(moduleAdapter(written({ [name]: source }), [], TIMEOUT)).rejects.toThrow(cause);
+});
+
+it.each([
+  [
+    "a.py",
+    PLANNER + edited(TODO, { TodoList: "ToDoList" }),
+    "has ToDoList, which dagcheck does not use; did you mean TodoList?",
+  ],
+  ["a.py", edited(TODO, { render_for_llm: "render_for_LLM" }), "render_for_LLM in TodoList"],
+  ["a.py", edited(EXTENDED_TODO, { parent_id: "parent" }), "parent in TodoList.add_task"],
+  ["a.py", `${PLANNER}capabilites = ["scale"]`, "did you mean CAPABILITIES?"],
+  ["a.py", `${PLANNER}LIMITS = {"worker": 2}`, "the limit worker, which is ignored"],
+  ["a.py", `${POOL_RUNNER}def cancelGraph(run): pass`, "did you mean cancel_graph?"],
+  ["a.mjs", `export default { ...${SORTER}, grpah: {} }`, "did you mean graph?"],
+  ["a.mjs", `export default ${SORTER}; export const limits = {}`, "limits outside its Implementation"],
+])("a near miss gets a note: %s, number %#", async (name, source, note) => {
+  const { notes } = await moduleAdapter(written({ [name]: source }), [], TIMEOUT);
+  expect(notes).toContainEqual(expect.stringContaining(note));
+});
+
+it("a name that means something else gets no note", async () => {
+  const source = `${edited(TODO, { "    def get_task": "    def has_dependency(self): pass\n    def get_task" })}Card = 1`;
+  expect((await moduleAdapter(written({ "a.py": source }), [], TIMEOUT)).notes).toEqual([]);
 });
 
 it("a file that never finishes loading is refused", async () => {

@@ -119,7 +119,7 @@ def main() -> None:
         promised(not busy or during_a_run, "one run is open at a time")
         promised(all(value is not None for key, value in params.items() if key != "input"), "no unused fields")
         seen.add(message["id"])
-        handler = methods.get(method, lambda params: tracker.call(method.removeprefix("tracker."), params))
+        handler = methods.get(method, partial(tracker.call, method.removeprefix("tracker.")))
         if method in ("plan.execute", "graph.run"):
             busy.append(method)
             threading.Thread(target=answer, args=(message, partial(handler, params)), daemon=True).start()

@@ -49,7 +49,8 @@ class Tracker:
             return {}
         with self.db:
             self.db.execute("BEGIN IMMEDIATE")
-            for self.version, state in self.db.execute("SELECT * FROM list WHERE version > ?", [self.version]):
+            for version, state in self.db.execute("SELECT * FROM list WHERE version > ?", [self.version]):
+                self.version = version
                 self.next_id, tasks = json.loads(state)
                 self.tasks = {task["id"]: task for task in tasks}
             result: Message = getattr(self, method)(**params)

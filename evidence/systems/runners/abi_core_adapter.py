@@ -1,115 +1,77 @@
 """The graph profile on ToolExecutionGraph, from the installed ABI-Core (the package abi-core-ai)."""
 
-import asyncio
-import itertools
-import json
 import os
-import sys
 from collections.abc import Awaitable, Callable
 from importlib.metadata import version
-from typing import NotRequired, TypedDict
+from typing import TypedDict
 
 # Some of these would send traces to LangSmith, or logs to a store.
 for variable in [name for name in os.environ if name.startswith(("LANGSMITH_", "LANGCHAIN_", "LOG_TO_"))]:
     del os.environ[variable]
-# ABI-Core logs to stdout, which is the protocol's.
-wire, sys.stdout = sys.stdout, open(os.devnull, "w")
 
 from abi_core.common.tool_graph import GraphStatus, ToolExecutionGraph, ToolGraphNode  # noqa: E402
 
-Message = dict[str, object]
-
-HELLO: Message = {
-    "protocol": 1,
-    "name": "ABI-Core",
-    "version": version("abi-core-ai"),
-    # Not "refs": its references have rules of their own, which take -1 for an index and null for no output.
-    "profiles": {"graph": ["validates", "parallel", "attempts", "resume"]},
-    # It refuses an empty graph, takes an output with the key "error" for a failure, and has LangGraph's names.
-    "limits": {"avoid": ["empty", "error-keys", "odd-ids"]},
-}
+NAME = "ABI-Core"
+VERSION = version("abi-core-ai")
+# Not "refs": its references have rules of their own, which take -1 for an index and null for no output.
+CAPABILITIES = ["validates", "parallel", "attempts", "resume"]
+# It refuses an empty graph, takes an output with the key "error" for a failure, and has LangGraph's names.
+LIMITS = {"avoid": ["empty", "error-keys", "odd-ids"]}
 REASONS = {"Duplicate node id": "duplicate", "depends on unknown node": "unknown", "Cycle detected": "cycle"}
 
+Json = dict[str, object]
+RunStep = Callable[[str, Json], Awaitable[Json]]
 
-class Step(TypedDict):
+
+class Step(TypedDict, total=False):
     id: str
     depends_on: list[str]
-    attempts: NotRequired[int]
+    attempts: int
 
 
-class Adapter:
-    def __init__(self) -> None:
-        self.request_ids = itertools.count(1)
-        self.awaited: dict[int, asyncio.Future[Message]] = {}
-        self.run_number = 0
-        self.graph = ToolExecutionGraph()
+class Run(TypedDict, total=False):
+    steps: list[Step]
+    input: Json
+    resumes: int
 
-    async def graph_run(self, run: int, steps: list[Step], input: Message, resumes: int | None = None) -> Message:
-        self.run_number = run
-        if resumes is not None:
-            await self.graph.resume()
-        else:
-            try:
-                self.graph = self.build(steps)
-            except ValueError as error:
-                return refusal(error)
-            await self.graph.execute(input)
-        return {"ok": self.graph.status == GraphStatus.COMPLETED}
 
-    def build(self, steps: list[Step]) -> ToolExecutionGraph:
+graph = ToolExecutionGraph()
+# A resumed graph keeps its nodes, which must then start their steps in the new run.
+latest_run_step: RunStep
+
+
+def node_of(step: Step) -> ToolGraphNode:
+    async def work(**inputs: object) -> object:
+        reply = await latest_run_step(step["id"], inputs)
+        if "error" in reply:
+            raise RuntimeError(reply["error"])
+        return reply["output"]
+
+    # Despite its name, max_retries counts the first attempt too.
+    return ToolGraphNode(
+        id=step["id"], fn=work, depends_on=step["depends_on"], max_retries=step.get("attempts", 1), retry_delay=0
+    )
+
+
+async def run_graph(run: Run, run_step: RunStep) -> Json:
+    global graph, latest_run_step
+    latest_run_step = run_step
+    if "resumes" in run:
+        await graph.resume()
+    else:
         graph = ToolExecutionGraph()
-        for step in steps:
-            node = ToolGraphNode(
-                id=step["id"],
-                fn=self.function_of(step["id"]),
-                depends_on=step["depends_on"],
-                # Despite its name, it counts the first attempt too.
-                max_retries=step.get("attempts", 1),
-                retry_delay=0,
-            )
-            graph.add_node(node)
-        graph.compile()
-        return graph
-
-    def function_of(self, step: str) -> Callable[..., Awaitable[object]]:
-        async def run_step(**inputs: object) -> object:
-            request_id = next(self.request_ids)
-            self.awaited[request_id] = asyncio.get_running_loop().create_future()
-            send(id=request_id, method="step.run", params={"run": self.run_number, "id": step, "inputs": inputs})
-            reply = await self.awaited[request_id]
-            if "error" in reply:
-                raise RuntimeError(reply["error"])
-            return reply["output"]
-
-        return run_step
-
-    async def answer_run(self, request_id: int, run: Awaitable[Message]) -> None:
         try:
-            send(id=request_id, result=await run)
-        except Exception as error:
-            send(id=request_id, error={"code": -32000, "message": repr(error)})
-
-    async def serve(self) -> None:
-        async with asyncio.TaskGroup() as runs:
-            while line := await asyncio.to_thread(sys.stdin.readline):
-                message = json.loads(line)
-                if "method" not in message:
-                    self.awaited.pop(message["id"]).set_result(message["result"])
-                elif message["method"] == "graph.run":
-                    runs.create_task(self.answer_run(message["id"], self.graph_run(**message["params"])))
-                else:
-                    send(id=message["id"], result=HELLO if message["method"] == "hello" else {})
+            for step in run["steps"]:
+                graph.add_node(node_of(step))
+            graph.compile()
+        except ValueError as error:
+            return refusal(error)
+        await graph.execute(run["input"])
+    return {"ok": graph.status == GraphStatus.COMPLETED}
 
 
-def refusal(error: ValueError) -> Message:
+def refusal(error: ValueError) -> Json:
     for words, reason in REASONS.items():
         if words in str(error):
             return {"refused": True, "reason": reason}
     raise error
-
-
-def send(**message: object) -> None:
-    print(json.dumps({"jsonrpc": "2.0", **message}), file=wire, flush=True)
-
-
-asyncio.run(Adapter().serve())
