@@ -14,8 +14,8 @@ import { run, scratch } from "../cli/fixtures/dagcheck.js";
 import { edited, POOL_RUNNER, SORTER, TODO, written } from "../cli/fixtures/modules.js";
 import { folderWithWheel, pytestWithoutIndex, succeed } from "../cli/fixtures/packed.js";
 
-let bin;
-let env;
+let bin = "";
+let env = {};
 
 beforeAll(async () => {
   const folder = await folderWithWheel(mkdtempSync(join(tmpdir(), "dagcheck test-")));

@@ -13,7 +13,7 @@ interface Manifest {
 const FILES = ["LICENSE", "bench/baselines", "examples/starters", "python/client", "spec"];
 const CODE = ["bench", "cli", "conformance", "graphs", "src", "text"];
 
-// CommonJS dependencies need `require`.
+// CommonJS dependencies need `require`, `__filename` and `__dirname`.
 const BANNER = `import { createRequire as __createRequire } from "node:module";
 import { pathToFileURL as __pathToFileURL } from "node:url";
 const require = __createRequire(import.meta.url);
@@ -75,6 +75,7 @@ export async function bundle(folder: string): Promise<void> {
     external: ["vitest"],
     // Its main file is UMD, whose imports esbuild cannot follow.
     alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
+    define: { __filename: "import.meta.filename", __dirname: "import.meta.dirname" },
     banner: { js: BANNER },
     plugins: [KEEP_URLS],
     metafile: true,

@@ -94,7 +94,8 @@ it("a ValueError in run_graph is a crash, and shows the line in the worker", asy
 
 it("execute_plan and its dispatch may be async", async () => {
   const source = edited(PLANNER, {
-    "def ": "async def ",
+    "def run_step": "async def run_step",
+    "def execute_plan": "async def execute_plan",
     "= dispatch(": "= await dispatch(",
     "= run_step(": "= await run_step(",
   });

@@ -64,7 +64,7 @@ class _Test(pytest.Item):
     parent: Suite
 
     def reportinfo(self) -> tuple[Path, int, str]:
-        return self.path, 0, f"{self.parent.name}::{self.name}"
+        return self.path, 0, f"{self.name} ({self.parent.name})"
 
 
 class Requirement(_Test):
