@@ -19,14 +19,20 @@ import { pathToFileURL as __pathToFileURL } from "node:url";
 const require = __createRequire(import.meta.url);
 const __manifest = __pathToFileURL(require.resolve("dagcheck/package.json"));`;
 
-/** Code that finds a file from `import.meta.url` gets the URL that it has in dist/, whichever chunk it is in. */
-const KEEP_URLS: Plugin = {
-  name: "keep-urls",
+/**
+ * Keeps two things as Node has them. `import.meta.url` is the file's own URL in dist/, whichever chunk it is in.
+ * And `import()` of a CommonJS package gives its exports by name, where esbuild gives only `default`.
+ */
+const AS_IN_NODE: Plugin = {
+  name: "as-in-node",
   setup({ onLoad }) {
     onLoad({ filter: /\.ts$/ }, ({ path }) => {
       const built = posix.join("dist", posix.relative(".", path)).replace(/ts$/, "js");
       const url = `new URL(${JSON.stringify(built)}, __manifest).href`;
-      return { contents: readFileSync(path, "utf8").replaceAll("import.meta.url", url), loader: "ts" };
+      const contents = readFileSync(path, "utf8")
+        .replaceAll("import.meta.url", url)
+        .replaceAll(/(?<!typeof )import\("[^."][^"]*"\)/g, "$&.then((all) => ({ ...all.default, ...all }))");
+      return { contents, loader: "ts" };
     });
   },
 };
@@ -77,7 +83,7 @@ export async function bundle(folder: string): Promise<void> {
     alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
     define: { __filename: "import.meta.filename", __dirname: "import.meta.dirname" },
     banner: { js: BANNER },
-    plugins: [KEEP_URLS],
+    plugins: [AS_IN_NODE],
     metafile: true,
   });
   const filter = (path: string): boolean => !/\.ts$|__pycache__/.test(path);

@@ -12,6 +12,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TypedDict
 
+# It is started by its path, since with -m the files in the user's folder would hide standard modules.
+_LAUNCHER = Path(__file__).with_name("command.py")
+
 
 class Counterexample(TypedDict, total=False):
     lines: list[str]
@@ -53,11 +56,11 @@ def _flags(name: str, value: object) -> list[str]:
     return [f"{flag}={each}" for each in (value if isinstance(value, (list, tuple)) else [value])]
 
 
-def _skipped_by_settings(folder: Path) -> object:
+def _settings(folder: Path) -> dict[str, object]:
     try:
-        return json.loads((folder / "dagcheck.json").read_bytes())["skip"]
-    except (OSError, ValueError, LookupError, TypeError):  # The command says what is wrong with the file.
-        return None
+        return {**json.loads((folder / "dagcheck.json").read_bytes())}
+    except (OSError, ValueError, TypeError):  # The command says what is wrong with the file.
+        return {}
 
 
 @dataclass
@@ -65,18 +68,22 @@ class Check:
     command: Sequence[str | os.PathLike[str]]
     options: Mapping[str, object]
 
-    def run(self, folder: Path, skip: list[str], env: Mapping[str, str]) -> Outcome:
-        """Runs it in `folder`, without the requirements in `skip`."""
+    def _narrowing(self, folder: Path, selected: list[str], left_out: list[str]) -> list[str]:
+        """A flag takes the place of a setting, and a second --only would widen the first."""
+        given = {**_settings(folder), **self.options}
+        if given.get("only"):
+            return _flags("skip", given.get("skip")) + _flags("skip", left_out)
+        return _flags("only", selected)
+
+    def run(self, folder: Path, selected: list[str], left_out: list[str], env: Mapping[str, str]) -> Outcome:
         flags = [flag for name, value in self.options.items() for flag in _flags(name, value)]
-        if skip:
-            # The flag takes the place of the setting, so it must repeat it.
-            flags += _flags("skip", None if self.options.get("skip") else _skipped_by_settings(folder))
-            flags += _flags("skip", skip)
+        if selected and left_out:
+            flags += self._narrowing(folder, selected, left_out)
         with TemporaryDirectory() as scratch:
             file = folder / str(self.options.get("json") or Path(scratch, "report.json"))
             adapter = ["--", *self.command] if self.command else []
             ran = subprocess.run(
-                [sys.executable, "-m", "dagcheck", "check", *flags, f"--json={file}", *adapter],
+                [sys.executable, _LAUNCHER, "check", *flags, f"--json={file}", *adapter],
                 cwd=folder,
                 env={**os.environ, **env, "NO_COLOR": "1"},
                 stdin=subprocess.DEVNULL,

@@ -53,3 +53,7 @@ def main() -> None:
     if os.name == "nt":  # There exec does not wait for the program.
         sys.exit(subprocess.call(words))
     os.execv(node, words)
+
+
+if __name__ == "__main__":
+    main()

@@ -54,10 +54,10 @@ class Suite(pytest.Collector):
     @cached_property
     def outcome(self) -> Outcome:
         """One run serves all the tests, since the cases of one requirement can break another."""
-        left_out = [name for name in self.ids if self.selected and name not in self.selected]
+        left_out = [name for name in self.ids if name not in self.selected]
         paths = [*map(str, self.config.getini("pythonpath")), os.environ.get("PYTHONPATH")]
         env = {"PYTHONPATH": os.pathsep.join(filter(None, paths))}
-        return self.check.run(self.config.rootpath, left_out, env)
+        return self.check.run(self.config.rootpath, sorted(self.selected), left_out, env)
 
 
 class _Test(pytest.Item):
