@@ -51,7 +51,7 @@ export const LIBRARIES: Subject[] = [
   library("dependency-graph"),
   {
     id: "python-graphlib",
-    command: ["python3", "evidence/systems/libraries/python_graphlib.py"],
+    module: "evidence/systems/libraries/python_graphlib.py",
     findings: [],
   },
   library("p-graph", P_GRAPH_PROTO),

@@ -97,7 +97,7 @@ export const RUNNERS: Subject[] = [
   }),
   {
     id: "abi-core",
-    command: ["python3", "evidence/systems/runners/abi_core_adapter.py"],
+    module: "evidence/systems/runners/abi_core_adapter.py",
     budget: BUDGET,
     installation: { probe: "python3 -c 'import abi_core.common.tool_graph'" },
     note: "Its references have rules of their own, so `refs` is not claimed.",
