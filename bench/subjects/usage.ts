@@ -3,8 +3,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 
 /** Linux counts a living thread's time in nanoseconds, and the time of what has ended in ticks of this many. */
 export const TICK = 1e7;
-/** How many milliseconds a process is given to come to rest. */
-const MOST_WAITED = 15;
+/** How many milliseconds a main thread is given to come to rest, and one in the background, such as a compiler's. */
+const MOST_WAITED = { main: 100, other: 15 };
 
 /** What a process and its descendants have used so far. Times are in nanoseconds. */
 export interface Usage {
@@ -16,7 +16,8 @@ export interface Usage {
   childFaults: number;
   processes: number;
   peakBytes: number;
-  isRunning: boolean;
+  /** How many milliseconds the threads that are running may be waited for. */
+  worthWaiting: number;
 }
 
 /**
@@ -24,7 +25,7 @@ export interface Usage {
  * if the process has gone or the system has no /proc.
  */
 export async function usageAtRest(pid: number | undefined): Promise<Usage | undefined> {
-  const end = performance.now() + MOST_WAITED;
+  const start = performance.now();
   for (;;) {
     const usage = {
       threads: new Map(),
@@ -32,11 +33,11 @@ export async function usageAtRest(pid: number | undefined): Promise<Usage | unde
       childFaults: 0,
       processes: 0,
       peakBytes: 0,
-      isRunning: false,
+      worthWaiting: 0,
     };
     add(`/proc/${pid}`, usage);
     if (usage.threads.size === 0) return undefined;
-    if (!usage.isRunning || performance.now() > end) return usage;
+    if (performance.now() - start >= usage.worthWaiting) return usage;
     await sleep(2);
   }
 }
@@ -55,7 +56,8 @@ function add(folder: string, usage: Usage): void {
   usage.peakBytes += 1024 * Number(/^VmHWM:\s*(\d+)/m.exec(read(`${folder}/status`))?.[1] ?? 0);
   for (const id of unlessGone(() => readdirSync(`${folder}/task`)) ?? []) {
     const thread = `${folder}/task/${id}`;
-    usage.isRunning ||= statOf(thread)[0] === "R";
+    const wait = MOST_WAITED[folder === `/proc/${id}` ? "main" : "other"];
+    if (statOf(thread)[0] === "R") usage.worthWaiting = Math.max(usage.worthWaiting, wait);
     const [ran, queued = 0] = numbersIn(read(`${thread}/schedstat`));
     if (ran) usage.threads.set(id, { ran, queued });
     for (const child of numbersIn(read(`${thread}/children`))) add(`/proc/${child}`, usage);
