@@ -4,9 +4,12 @@ import { PING } from "../../conformance/protocol/messages.js";
 import type { Pending, Session } from "../../conformance/protocol/session.js";
 import { graph } from "../../src/model/index.js";
 import type { Case } from "../workloads/case.js";
+import { INDEPENDENT_STEPS } from "../workloads/graph-workloads.js";
 import { checkRun, idOf, type RunResult, stepsOf } from "../workloads/run-outcome.js";
 import type { Stopwatch } from "./stopwatch.js";
 import type { Trial } from "./subject.js";
+
+const EAGER_START_MS = 500;
 
 export interface Runner {
   session: Session;
@@ -33,14 +36,16 @@ export async function timeRun(runner: Runner, built: Case): Promise<Trial> {
 class Run {
   readonly number: number;
   readonly #session: Session;
+  readonly #isEager: boolean;
   readonly #events: graph.GraphEvent[] = [];
   #result: Pending<RunResult> = {};
   #hasResult = false;
   #sendError: (() => void) | undefined;
 
-  constructor({ session, nextRun }: Runner, failing?: string) {
+  constructor({ session, claims, nextRun }: Runner, failing?: string) {
     this.number = nextRun();
     this.#session = session;
+    this.#isEager = claims.has("eager");
     session.listen(STEP_RUN, ({ run, id }, send) => {
       if (run !== this.number) return false;
       const answer = (reply: graph.Reply): void => {
@@ -55,9 +60,13 @@ class Run {
   }
 
   /** Waits for the result, or for the start of the step that is to fail. */
-  send(params: GraphRun): Promise<void> {
-    this.#result = this.#session.ask(RUN, { ...params, run: this.number });
-    return this.#session.until(() => this.#result.value !== undefined || this.#sendError !== undefined);
+  async send(params: GraphRun): Promise<void> {
+    const result = this.#session.ask(RUN, { ...params, run: this.number });
+    this.#result = result;
+    await this.#session.until(() => result.value !== undefined || this.#sendError !== undefined);
+    // An eager runner takes the independent steps meanwhile, so that they are no part of its cascade.
+    const isAlone = (): boolean => result.value !== undefined || this.#events.length > 2 * INDEPENDENT_STEPS;
+    if (this.#isEager) await this.#session.happensWithin(EAGER_START_MS, isAlone);
   }
 
   async fail(): Promise<void> {
