@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, it } from "vitest";
 import { checked, idsWith } from "../../cli/fixtures/checked.js";
-import { ROOT } from "../../cli/fixtures/dagcheck.js";
+import { ROOT, run } from "../../cli/fixtures/dagcheck.js";
 import { ASYNC_RUNNER, edited, PLANNER, POOL_RUNNER, STORED, written } from "../../cli/fixtures/modules.js";
 import { startPythonDirectly } from "../../cli/fixtures/python.js";
 
@@ -110,3 +110,33 @@ it("an async TodoList and Board are stored, killed and shared", () =>
     "tracker.survives-kill",
     "tracker.shared-sees-all",
   ]));
+
+it("fields and limits are passed on unread, and so are a board's parent and null", async () => {
+  const file = written({
+    "echo.py": `LIMITS = {"avoid": ["novel"]}
+def run_graph(run, run_step): return run
+class Board:
+    def add(self, title, depends_on, **more): return [depends_on, more]
+    def link(self, id, on): return {"refused": on is None}
+    set = ready = None`,
+  });
+  const graph = { run: 1, changed: ["a"], steps: [{ id: "a", join: true, templates: { t: ["x"] } }] };
+  const input = [
+    ["hello", {}],
+    ["graph.run", graph],
+    ["board.new", {}],
+    ["board.add", { title: "t1", depends_on: [null] }],
+    ["board.add", { title: "t2", depends_on: [], parent: 0 }],
+    ["board.link", { id: 0, on: null }],
+  ].map(([method, params], id) => `${JSON.stringify({ id, method, params })}\n`);
+  const hello = JSON.stringify({ profiles: { graph: [], board: [] } });
+  const { stdout } = await run("python3", ["-B", "python/client", file, hello], { input: input.join("") });
+  expect(stdout.match(/.+/g).map((line) => JSON.parse(line).result)).toEqual([
+    expect.objectContaining({ limits: { avoid: ["novel"] } }),
+    graph,
+    {},
+    { id: [[null], {}] },
+    { id: [[], { parent: 0 }] },
+    { refused: true },
+  ]);
+});

@@ -82,19 +82,27 @@ class Check:
         with TemporaryDirectory() as scratch:
             file = folder / str(self.options.get("json") or Path(scratch, "report.json"))
             adapter = ["--", *self.command] if self.command else []
-            ran = subprocess.run(
+            process = subprocess.Popen(
                 [sys.executable, _LAUNCHER, "check", *flags, f"--json={file}", *adapter],
                 cwd=folder,
                 env={**os.environ, **env, "NO_COLOR": "1"},
                 stdin=subprocess.DEVNULL,
-                capture_output=True,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.PIPE,
                 encoding="utf-8",
                 errors="replace",
             )
+            with process:
+                try:
+                    stdout, stderr = process.communicate()
+                except BaseException:  # subprocess.run would kill it, which leaves its adapters running.
+                    process.terminate()
+                    process.communicate()
+                    raise
             # A usage error prints nothing on stdout, and a report that is there is then an old one.
-            report = json.loads(file.read_bytes()) if ran.stdout and file.exists() else {}
+            report = json.loads(file.read_bytes()) if stdout and file.exists() else {}
         rows = {row["id"]: row for row in report.get("requirements", [])}
-        return Outcome(ran.returncode, ran.stdout, ran.stderr, rows, report.get("problems", []))
+        return Outcome(process.returncode, stdout, stderr, rows, report.get("problems", []))
 
 
 def conformance(command: Sequence[str | os.PathLike[str]] = (), **options: object) -> Check:
