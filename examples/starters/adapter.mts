@@ -174,18 +174,19 @@ class StandInTracker {
 // endregion
 // region board
 
-// An id of the form that add returns, which no task ever has. It takes the place of null in dependsOn or on.
-const UNKNOWN_ID = "t-unknown";
-
 class StandInBoard implements Wire.Board<string> {
   readonly tasks = new Map<string, Wire.BoardTask<string>>();
 
   // There is a parent only if you claim subtasks.
-  add(title: string, dependsOn: (string | null)[], _parent?: string): string | { refused: true } {
-    const ids = dependsOn.map((id) => id ?? UNKNOWN_ID);
-    if (!ids.every((id) => this.tasks.has(id))) return { refused: true };
-    this.tasks.set(title, { id: title, title, state: "open", depends_on: ids });
+  add(title: string, dependsOn: string[], _parent?: string): string | { refused: true } {
+    if (!dependsOn.every((id) => this.tasks.has(id))) return { refused: true };
+    this.tasks.set(title, { id: title, title, state: "open", depends_on: dependsOn });
     return title;
+  }
+
+  // For refuses-unknown and refuses-unknown-links: an id of the form that add returns, which no task ever has.
+  unknownId(): string {
+    return "t-unknown";
   }
 
   set(id: string, state: Wire.BoardState): void {
