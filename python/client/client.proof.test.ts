@@ -88,7 +88,7 @@ it("a fault in a pool of processes is found", async () => {
 
 it("a ValueError in run_graph is a crash, and shows the line in the worker", async () => {
   const source = edited(POOL_RUNNER, { 'print("working on", id)': 'int("x")' });
-  const { code, stdout } = await check(source, ["graph.finishes"]);
+  const { code, stdout } = await check(source, ["graph"]);
   expect([code, stdout]).toEqual([1, expect.stringMatching(/in work\n.*int\("x"\)/)]);
 });
 

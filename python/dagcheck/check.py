@@ -24,6 +24,7 @@ class Counterexample(TypedDict, total=False):
     actual: str
     hint: str
     flaky: bool
+    shrinkingCutShort: bool
     stderr: str
     again: str
 

@@ -35,6 +35,8 @@ def _account(row: Row) -> Iterator[str]:
         yield f"  hint: {case['hint']}"
     if case.get("flaky"):
         yield "  note: this failure is flaky"
+    if case.get("shrinkingCutShort"):
+        yield "  note: shrinking was cut short, so a smaller case may fail too"
     yield from (f"  | {line}" for line in case.get("stderr", "").splitlines())
     yield f"  again: {case['again']}"
 
@@ -92,8 +94,8 @@ class Verdict(_Test):
         is_shown = outcome.code == 1 and failed and failed <= self.parent.selected and not outcome.problems
         if outcome.code != 0 and not is_shown:
             printed = [line for line in outcome.stdout.splitlines() if not line.startswith(("✓", "–"))]
-            summary = "the run is inconclusive" if outcome.rows and outcome.code == 2 else "the run failed"
-            _fail(outcome.stderr.strip() or "\n".join(outcome.problems) or summary, *printed)
+            summary = outcome.problems or ["the run failed" if outcome.code == 1 else "the run is inconclusive"]
+            _fail(*(summary if outcome.rows else []), *outcome.stderr.splitlines(), *printed)
         for note in outcome.stderr.splitlines():
             warnings.warn(note, stacklevel=1)
         if failed:
