@@ -1,25 +1,30 @@
 import type { z } from "zod";
 import type { AdapterPool } from "../protocol/adapter-pool.js";
-import type { Breakdown } from "../protocol/breakdown.js";
+import { Breakdown } from "../protocol/breakdown.js";
 import type { Claims } from "../protocol/claims.js";
 import type { LimitName, Limits } from "../protocol/limits.js";
 import type { Counterexample } from "./report.js";
+import type { Terms } from "./requirement.js";
+import { Stopped } from "./stopped.js";
 
-/** One way in which an implementation differed from the spec. */
-export interface Mismatch {
+/** How an answer differed from the spec, in words. */
+export interface Difference {
   subject: string;
   expected: string;
   actual: string;
   hint?: string;
+}
+
+export interface Mismatch<Aspect extends string = string> extends Difference {
+  /** The sort of difference, which some requirement `owns`. Baselines store it, so it never changes. */
+  aspect: Aspect;
   /** Claims that this shows to be false. Waiting on them again would cost a time-out in every case. */
   disproves?: string[];
-  /** The judge that owns it may be wrong, so the controls of the requirement under test still decide. */
-  tentative?: true;
 }
 
 /** What happened when a case was run. */
 export interface Trace {
-  /** The first difference from the model. If no judge owns it, it fails the requirement under test. */
+  /** The first difference from the model. A breakdown without one gets the aspect `hang` or `crash`. */
   mismatch?: Mismatch;
   breakdown?: Breakdown;
   /** A wait ran to its time-out, and the run went on. */
@@ -28,11 +33,14 @@ export interface Trace {
 
 export type Exhibit = Pick<Counterexample, "size" | "lines" | "nodes" | "timeline">;
 
-/** What a case would show and cost, by the model alone. The runner sends the best value for its cost first. */
+/** What a case would show and cost, by the model alone. The best value for its cost is sent first. */
 export interface Coverage {
-  /** The rules and situations that it exercises, each as a short key that names no particular node. */
-  situations: Iterable<string>;
-  /** About how many messages a correct adapter sends for it. A wait or a new process counts as several. */
+  /**
+   * The situations that it would meet, each as a phrase that names no particular node. Some are essential to a
+   * requirement, and the rest only steer the order of the cases. One that must be met several times may be repeated.
+   */
+  situations: string[];
+  /** In proportion to the time that a real system would take over it, where one request is about 1. */
   cost: number;
 }
 
@@ -43,35 +51,42 @@ export interface CaseKind<Case = unknown, T extends Trace = Trace> {
   schema: z.ZodType<Case>;
   /** Whether the spec settles the outcome for an implementation with these claims. Nothing else is sent. */
   sendable(data: Case, claims: Claims): boolean;
-  /** A limit that forbids sending the case. */
+
+  /**
+   * What the case uses that a case can do without, such as retries, odd ids or a call. Shrinking finds out which of
+   * them a failure needs. The first of those that a requirement `owns` takes the blame, and the search goes on
+   * without the first of all, so the most particular come first. A feature that is named after a value of
+   * `limits.avoid` is taken out of the cases for an adapter with that limit, and gives a failure its hint.
+   */
+  features(data: Case): string[];
+  /** The nearest cases that lack one of its features, best first. They may be of another kind. */
+  without(data: Case, feature: string): TestCase[];
+  /** A limit that forbids sending the case, other than one that is named by a feature. */
   brokenLimit?(data: Case, limits: Limits): LimitName | undefined;
-  /** One of the suite's own cases, changed to suit the limits where that is possible, as by renaming its nodes. */
+  /** The case changed to suit such limits, where that is possible. */
   fitted?(data: Case, limits: Limits): Case;
-  /** Without this, cases of the kind run last, in the order in which they were made. */
-  coverage?(data: Case, claims: Claims): Coverage;
+
+  coverage(data: Case, terms: Terms): Coverage;
   run(data: Case, pool: AdapterPool): Promise<T>;
-  /** Simpler cases, boldest first. Absent if cases of this kind are not shrunk. */
+  /** The situations that a run with no mismatch did meet, where that is up to the implementation or to timing. */
+  met?(trace: T, terms: Terms): string[];
+
+  /** The case without all that its trace shows to have had no part in the failure. Shrinking tries these first. */
+  relevant?(data: Case, trace: T): Iterable<Case>;
+  /** Simpler cases, boldest first. They need not be sendable. */
   smaller?(data: Case, trace: T): Iterable<Case>;
   exhibit(trace: T): Exhibit;
-  /** Cases of one genre tend to crash an adapter alike, so the others are worth running after a crash. */
-  genre?(data: Case): string;
+
   /** Whether luck decides what the case shows, as with a kill or a race. A baseline does not rely on its pass. */
   dependsOnTiming?(data: Case): boolean;
-  /**
-   * Its judges blame the latest call, which may be an idle one. So shrinking also takes a case that shows the same
-   * mismatch under another requirement.
-   */
-  blamesLatestCall?: true;
   /** Multiplies the time-out. */
-  patience?: number;
+  timeoutFactor?: number;
 }
 
 /** A case together with its kind. */
 export interface TestCase {
   kind: CaseKind;
   data: unknown;
-  /** For a case that `scale` has made larger, the one that would have been sent without that claim. */
-  unscaled?: TestCase;
 }
 
 export function testCase<Case, T extends Trace>(kind: CaseKind<Case, T>, data: Case): TestCase {
@@ -83,6 +98,21 @@ export function keyOf({ kind, data }: TestCase): string {
   return `${kind.name} ${JSON.stringify(data)}`;
 }
 
-export function brokeDown(subject: string, { message, hint }: Breakdown): Mismatch {
+export function featuresOf({ kind, data }: TestCase): string[] {
+  return kind.features(data);
+}
+
+/** Runs an exchange that fills in `trace`. A mismatch that it has seen stands even if the run is stopped meanwhile. */
+export async function traced<T extends Trace>(trace: T, exchange: () => Promise<unknown>): Promise<T> {
+  try {
+    await exchange();
+  } catch (error) {
+    if (error instanceof Breakdown) trace.breakdown = error;
+    else if (!(error instanceof Stopped && trace.mismatch)) throw error;
+  }
+  return trace;
+}
+
+export function brokeDown(subject: string, { message, hint }: Breakdown): Difference {
   return { subject, expected: "an answer", actual: message, hint };
 }

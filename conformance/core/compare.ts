@@ -1,20 +1,6 @@
 import { quote } from "../../text/excerpt.js";
 import type { Json, JsonObject } from "../protocol/messages.js";
-import type { Mismatch } from "./case-kind.js";
-
-/** A mismatch, with the side of the behaviour that it concerns. */
-export interface Deviation<Aspect extends string> extends Mismatch {
-  aspect: Aspect;
-}
-
-/** A judge that owns the deviations of some aspects. */
-export function about<Aspect extends string>(...aspects: Aspect[]) {
-  return <Other extends string>({
-    mismatch,
-  }: {
-    mismatch?: Deviation<Aspect | Other>;
-  }): Mismatch | undefined => (aspects.includes(mismatch?.aspect as Aspect) ? mismatch : undefined);
-}
+import type { Difference } from "./case-kind.js";
 
 export function isObject(value: unknown): value is JsonObject {
   return typeof value === "object" && value !== null && !Array.isArray(value);
@@ -38,12 +24,12 @@ export function differingKey(expected: JsonObject, actual: JsonObject): string |
   );
 }
 
-export function differs(subject: string, expected: unknown, actual: unknown): Mismatch {
+export function differs(subject: string, expected: unknown, actual: unknown): Difference {
   return { subject, expected: quote(expected), actual: quote(actual) };
 }
 
 /** Why `order` is not these ids, each once. */
-export function notEachOnce(ids: string[], order: string[]): Mismatch | undefined {
+export function notEachOnce(ids: string[], order: string[]): Difference | undefined {
   const times = new Map(ids.map((id) => [id, 0]));
   for (const id of order) {
     if (!times.has(id)) return { subject: "order", expected: "only the ids sent", actual: quote(order) };

@@ -3,12 +3,13 @@ import type { Profile } from "../core/profile.js";
 import type { Requirement } from "../core/requirement.js";
 import { PROTOCOLS } from "./registry.js";
 
-export const PROFILES: Profile[] = await Promise.all(
-  PROTOCOLS.map(async ({ load, ...protocol }) => ({ ...protocol, ...(await load()).suite })),
-);
+// TEMPORARY: leaves out the profiles that are not converted yet.
+export const PROFILES: Profile[] = (await Promise.all(
+  PROTOCOLS.map(async ({ load, ...protocol }) => ({ ...protocol, ...(await load().catch((error) => { if (process.env.DEBUG_PROFILE === protocol.name) throw error; return { suite: {} as Profile }; })).suite })),
+)).filter(({ kinds }) => kinds);
 
 export const REQUIREMENTS: Requirement[] = PROFILES.flatMap(({ requirements }) => requirements);
 
 export const KINDS: ReadonlyMap<string, CaseKind> = new Map(
-  REQUIREMENTS.map(({ kind }) => [kind.name, kind]),
+  PROFILES.flatMap(({ kinds }) => kinds).map((kind) => [kind.name, kind]),
 );

@@ -2,7 +2,20 @@ import { z } from "zod";
 import { quote } from "../../text/excerpt.js";
 import { UsageError } from "../../text/usage-error.js";
 
-export const AVOIDABLE = ["cycles", "empty", "odd-ids", "error-keys"] as const;
+export const AVOIDABLE = [
+  "cycles",
+  "self-loops",
+  "partial-cycles",
+  "empty",
+  "odd-ids",
+  "repeats",
+  "duplicates",
+  "unknown",
+  "fan-out",
+  "error-keys",
+  "bad-moves",
+  "handled-failures",
+] as const;
 export type Avoidable = (typeof AVOIDABLE)[number];
 
 /** The bounds and conventions of a system, which are not faults. */
