@@ -1,5 +1,4 @@
 import { Argument, Command } from "commander";
-import { sum } from "simple-statistics";
 import { alarmsIn, checkLawful } from "./checking/false-alarms.js";
 import { LAWFUL } from "./conforming/index.js";
 
@@ -8,8 +7,13 @@ const command = new Command("npm run prove:conforming --")
   .addArgument(new Argument("[names...]", "all by default").choices(Object.keys(LAWFUL)))
   .option("--seeds <n>", "how many seeds", Number, 100)
   .option("--from <n>", "the first seed", Number, 1)
-  .option("--runs <n>", "generated cases for each requirement", Number, 25)
-  .option("--listed <n>", "how many seeds also run the cases that are the same on every seed", Number, 3)
+  .option("--runs <n>", "as in dagcheck check", Number, 25)
+  .option(
+    "--listed <n>",
+    "how many seeds also run the small cases, which are the same on every seed",
+    Number,
+    3,
+  )
   .option("--only <filters...>", "as in dagcheck check")
   .parse();
 const { seeds, from, runs, listed, only } = command.opts<{
@@ -25,9 +29,9 @@ for (const [name, subject] of Object.entries(LAWFUL)) {
   let [passed, cases] = [0, 0];
   for (let index = 0; index < seeds; index++) {
     const seed = from + index;
-    const report = await checkLawful(subject(seed), { seed, runs, only, generatedOnly: index >= listed });
+    const report = await checkLawful(subject(seed), { seed, runs, only, withoutSmall: index >= listed });
     const alarms = alarmsIn(report);
-    cases += sum(report.requirements.map((row) => row.cases));
+    cases += report.cases ?? 0;
     for (const alarm of alarms) console.log(`${name}, seed ${seed}: ${alarm}`);
     if (alarms.length > 0) process.exitCode = 1;
     else passed++;

@@ -1,56 +1,57 @@
 import { Command } from "commander";
 import { median } from "simple-statistics";
+import { checkFault, failedIds } from "./checking/check-fault.js";
 import { concurrently } from "./checking/concurrently.js";
-import { sharedCases } from "./checking/shared-cases.js";
-import { verdictOn } from "./checking/verdict.js";
 import { countDistinct, faultsMatching } from "./faulty/index.js";
 import type { Fault } from "./sound/fault.js";
 
 const command = new Command("npm run prove:faulty --")
-  .description("Checks the faulty implementations, and lists those that escape.")
-  .argument("[patterns...]", "regular expressions for the faults' names")
+  .description("Checks the faulty implementations, one try for each seed, and lists those that escape.")
+  .argument("[patterns...]", "regular expressions for a fault's name, or for the requirement that it breaks")
   .option("--seeds <n>", "how many seeds", Number, 10)
   .option("--from <n>", "the first seed", Number, 1)
-  .option("--sizes", "shrink the counterexamples, and give their sizes")
-  .option("--generated", "only the kinds that published schedulers have had, and no fixed lists of cases")
+  .option("--whole", "go on after the fault is caught, and count the cards that it gives")
   .option("--verbose", "list the caught faults too")
   .parse();
-const options = command.opts<{
-  seeds: number;
-  from: number;
-  sizes?: true;
-  generated?: true;
-  verbose?: true;
-}>();
+const options = command.opts<{ seeds: number; from: number; whole?: true; verbose?: true }>();
 
-// The spec fixes the cases of `scale`, so none of them is generated.
-const faults = faultsMatching(command.args).filter(
-  ({ shipped, blame }) => !options.generated || (shipped && !blame.endsWith(".scale")),
-);
+const faults = faultsMatching(command.args);
 const escaped = new Set<Fault>();
 const sizes: number[] = [];
+let alone = 0;
 
 for (let seed = options.from; seed < options.from + options.seeds; seed++) {
-  const check = { seed, shrink: options.sizes, generatedOnly: options.generated, queueOf: sharedCases() };
+  const check = { seed, whole: options.whole, drawn: new Map() };
   await concurrently(faults, async (fault) => {
-    const { row, others } = await verdictOn(fault, check);
+    const report = await checkFault(fault, check);
+    const { requirements, cases, requests, ms } = report;
+    const failed = requirements.filter(({ status }) => status === "failed");
+    const size = failed.find(({ id }) => id === fault.blame)?.counterexample?.size;
+    const others = failedIds(report)
+      .filter((id) => id !== fault.blame)
+      .join(", ");
     const which = `${fault.name} (${fault.blame}) on seed ${seed}`;
-    if (row?.counterexample) {
-      const { size, foundBy } = row.counterexample;
-      sizes.push(size);
-      if (options.verbose) console.log(`${which}: caught by the cases of ${foundBy}, size ${size}`);
-    } else {
+    if (size === undefined) {
       escaped.add(fault);
-      console.log(`${which}: MISSED, and ${others.join(", ") || "nothing else"} failed`);
+      return console.log(`${which}: MISSED, and ${others || "nothing else"} failed`);
     }
+    sizes.push(size);
+    if (failed.filter(({ counterexample }) => !counterexample?.sameFaultAs).length === 1) alone++;
+    if (options.verbose)
+      console.log(
+        `${which}: size ${size}, ${cases} cases, ${requests} requests, ${ms} ms${others && `; also ${others}`}`,
+      );
   });
 }
 
+const share = (count: number): string => `${Math.round((100 * count) / sizes.length)}%`;
 console.log(
-  `${faults.length - escaped.size} of ${faults.length} implementations (${countDistinct(faults)} distinct faults) were caught on each of ${options.seeds} seeds`,
+  `${faults.length - escaped.size} of ${faults.length} implementations (${countDistinct(faults)} distinct faults) were caught on each of ${options.seeds} seeds: ${sizes.length} of ${faults.length * options.seeds} tries`,
 );
-if (options.sizes && sizes.length > 0) {
-  const small = Math.round((100 * sizes.filter((size) => size <= 4).length) / sizes.length);
-  console.log(`counterexamples: median size ${median(sizes)}, ${small}% of size 4 or less`);
+if (sizes.length > 0) {
+  console.log(
+    `counterexamples: median size ${median(sizes)}, ${share(sizes.filter((size) => size <= 4).length)} of size 4 or less`,
+  );
+  if (options.whole) console.log(`${share(alone)} gave one card`);
 }
 process.exitCode = escaped.size > 0 ? 1 : 0;

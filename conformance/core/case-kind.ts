@@ -18,6 +18,8 @@ export interface Difference {
 export interface Mismatch<Aspect extends string = string> extends Difference {
   /** The sort of difference, which some requirement `owns`. Baselines store it, so it never changes. */
   aspect: Aspect;
+  /** Features that it seems to be about. They take the blame if there is no time to shrink the case. */
+  suspects?: string[];
   /** Claims that this shows to be false. Waiting on them again would cost a time-out in every case. */
   disproves?: string[];
 }
@@ -69,7 +71,7 @@ export interface CaseKind<Case = unknown, T extends Trace = Trace> {
   coverage(data: Case, terms: Terms): Coverage;
   run(data: Case, pool: AdapterPool): Promise<T>;
   /** The situations that a run with no mismatch did meet, where that is up to the implementation or to timing. */
-  met?(trace: T, terms: Terms): string[];
+  met?(trace: T, terms: Terms, predicted: string[]): string[];
 
   /** The case without all that its trace shows to have had no part in the failure. Shrinking tries these first. */
   relevant?(data: Case, trace: T): Iterable<Case>;

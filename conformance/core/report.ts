@@ -1,11 +1,14 @@
 import { z } from "zod";
 import { AVOIDABLE } from "../protocol/limits.js";
 import { json } from "../protocol/messages.js";
+import { HARMS } from "./requirement.js";
 
 const drawnNode = z.object({
   id: z.string(),
   dependsOn: z.array(z.string()),
   subtasks: z.array(z.string()).optional(),
+  /** What sets the node apart, such as `join` or `changed`. */
+  marks: z.array(z.string()).optional(),
   /** The node's status or place in an order, as the spec has it and as the implementation had it. */
   expected: z.string().optional(),
   actual: z.string().optional(),
@@ -44,15 +47,17 @@ const counterexample = z.object({
   timeline: z.array(timelineEvent).optional(),
   /** A likely cause, or a caveat about the case. */
   hint: z.string().optional(),
-  /** The end of the adapter's stderr, if it broke down. */
+  /** The end of what the adapter wrote to stderr during the case. */
   stderr: z.string().optional(),
   /** It did not fail every time that it was run in a fresh process. */
   flaky: z.literal(true).optional(),
-  /** Shrinking ran out of time or was interrupted, so a smaller case may fail too. */
+  /** Shrinking did not finish, so a smaller case may fail too, and the fault may be another requirement's. */
   shrinkingCutShort: z.literal(true).optional(),
-  /** Other requirements that this same case breaks. */
+  /** The requirement whose failure has the same cause, as far as shrinking can tell. */
+  sameFaultAs: z.string().optional(),
+  /** Only in version 1: other requirements that this same case breaks. */
   alsoBreaks: z.array(z.string()).optional(),
-  /** The requirement whose cases held this one. */
+  /** A requirement for which `--only` keeps the case that first showed it. */
   foundBy: z.string(),
   /** The command that finds it again. */
   again: z.string(),
@@ -63,20 +68,24 @@ const requirementResult = z.object({
   id: z.string(),
   profile: z.string(),
   sentence: z.string(),
-  status: z.enum(["passed", "failed", "known", "skipped"]),
+  status: z.enum(["passed", "failed", "known", "unjudged", "skipped"]),
+  harm: z.enum(HARMS).optional(),
+  /** The cases that met one of its essential situations with nothing going wrong. */
   cases: z.int(),
   ms: z.number(),
-  /** Why it was skipped, or what its cases came to, as in `212 kills`. */
+  /** Why it was skipped, what it lacks to be judged, or what its cases came to, as in `212 kills`. */
   note: z.string().optional(),
   /** The set of small cases that was run in full. */
   exhausted: z.string().optional(),
   /** Requirements that were not chosen, but that its cases broke. */
   seenFailing: z.array(z.string()).optional(),
+  /** In an `unjudged` row, this is a time-out that did not recur. */
   counterexample: counterexample.optional(),
 });
 
 export const reportSchema = z.object({
-  report: z.literal(1),
+  report: z.literal(2),
+  verdict: z.enum(["passed", "failed", "inconclusive"]),
   dagcheck: z.string(),
   seed: z.int(),
   implementation: z.object({
@@ -100,13 +109,18 @@ export const reportSchema = z.object({
     .object({ workers: z.int(), nodes: z.int(), avoid: z.array(z.enum(AVOIDABLE)) })
     .partial()
     .optional(),
-  /** How many requests the harness sent. */
+  /** How many cases the search ran, and how many requests the harness sent in all. */
+  cases: z.int().optional(),
   requests: z.int().optional(),
   /** Why cases were left out, if they were. */
   incomplete: z.enum(["budget", "interrupted"]).optional(),
   requirements: z.array(requirementResult),
   /** What fails the run besides a failed requirement: a stale baseline, a missing claim, giving up. */
   problems: z.array(z.string()),
+  /** What keeps the run from passing besides an unjudged requirement: a lone time-out, a saved case that was not sent. */
+  doubts: z.array(z.string()).optional(),
+  /** About the budget, in seconds, that would have judged every requirement. */
+  budgetNeeded: z.number().optional(),
   ms: z.number(),
 });
 
@@ -121,13 +135,4 @@ export type StoredCase = z.infer<typeof storedCase>;
 export interface SavedReport {
   path: string;
   report: Report;
-}
-
-export function succeeded(report: Report): boolean {
-  return report.problems.length === 0 && report.requirements.every(({ status }) => status !== "failed");
-}
-
-/** One shard of several may well have nothing to judge. */
-export function judgedNothing({ requirements, shard }: Report): boolean {
-  return requirements.every(({ status }) => status === "skipped") && (shard?.count ?? 1) === 1;
 }

@@ -37,7 +37,9 @@ export interface Requirement {
 /** How often each of a requirement's essential situations must be met. */
 export function essentialsOf({ essential }: Requirement, terms: Terms): Map<string, number> {
   const listed = typeof essential === "function" ? essential(terms) : essential;
-  return new Map(listed.filter((each) => each !== false).map((each) => (typeof each === "string" ? [each, 1] : each)));
+  return new Map(
+    listed.filter((each) => each !== false).map((each) => (typeof each === "string" ? [each, 1] : each)),
+  );
 }
 
 export function unclaimed({ needs = [] }: Requirement, claims: Claims): string[] {

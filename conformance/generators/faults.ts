@@ -9,6 +9,9 @@ import { plainName, range } from "./shapes.js";
  */
 export type Planter = (random: Random, nodes: Node[], most: number) => Node[];
 
+/** A plain id that no drawn node has. */
+export const UNKNOWN_ID = "z9";
+
 function inserted<T>(random: Random, items: T[], item: T): T[] {
   return items.toSpliced(random.int(0, items.length), 0, item);
 }
@@ -56,7 +59,7 @@ export const plantDuplicate: Planter = (random, nodes) => {
 };
 
 export const plantUnknown: Planter = (random, nodes) =>
-  withEdge(random, nodes, random.pick(nodes).id, "ghost");
+  withEdge(random, nodes, random.pick(nodes).id, UNKNOWN_ID);
 
 /** Repeats entries of `depends_on`, which leaves the graph as valid as it was. */
 export function plantRepeats<N extends Node>(random: Random, nodes: N[]): N[] {

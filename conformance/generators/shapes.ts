@@ -92,25 +92,49 @@ export function anyShape(random: Random, total: number): Shape {
   ];
 }
 
-/** A DAG of at least half of `size` nodes, and at most all. */
-export function smallShape(random: Random, size: number): Shape {
-  return anyShape(random, random.int(Math.ceil(size / 2), size));
-}
-
-export type LargeShape = keyof typeof NARROW;
-export const LARGE_SHAPES = Object.keys(NARROW) as LargeShape[];
-
 /** More than fits in a page, a batch or a query that stops at 500, 999 or 1,024. Only sent where `scale` is claimed. */
 export const PAST_A_PAGE = 1030;
+/** A larger graph has few paths, so that walking every one is slow only under `scale`. */
+export const LARGEST_DENSE = 12;
 
-/** A DAG deeper or wider than a fixed cap is likely to be. */
+/** Each node has at most one dependent. */
+const tree: Maker = (random, size) => {
+  const dependents = range(size).map((node) => random.int(node + 1, size));
+  return range(size).map((node) => range(node).filter((other) => dependents[other] === node));
+};
+
+/** Small graphs side by side. */
+const islands: Maker = (random, size) => {
+  const shape: Shape = [];
+  for (let first = 0; first < size; first = shape.length) {
+    const island = anyShape(random, Math.min(size - first, random.int(1, 8)));
+    shape.push(...island.map((dependencies) => dependencies.map((node) => node + first)));
+  }
+  return shape;
+};
+
+/** A chain, with a leaf beside each of its links. */
+const comb: Maker = (_, size) => range(size).map((node) => (node < 2 ? [] : [node - 1 - (node % 2)]));
+
+const FEW_PATHS = { ...NARROW, tree, islands, comb };
+export type LargeShape = keyof typeof FEW_PATHS;
+export const LARGE_SHAPES = Object.keys(FEW_PATHS) as LargeShape[];
+
+/** A DAG with few paths, of `width` nodes or else as many as make it `depth` deep. */
 export function largeShape(
   random: Random,
   shape: LargeShape,
   { depth, width }: { depth: number; width: number },
 ): Shape {
-  const size = shape === "chain" ? depth : width;
-  return NARROW[shape](random, size > 30 ? size - random.int(0, 4) : size);
+  return FEW_PATHS[shape](
+    random,
+    Math.min(width, shape === "chain" ? depth : shape === "comb" ? 2 * depth : width),
+  );
+}
+
+/** A size between these two, with each doubling as likely as any other. */
+export function anySize(random: Random, least: number, most: number): number {
+  return Math.round(least * (most / least) ** (random.int(0, 1000) / 1000));
 }
 
 /** `a` to `z`, then `n26` and on. */

@@ -6,7 +6,7 @@ import { PROTOCOLS } from "./registry.js";
 // TEMPORARY: leaves out the profiles that are not converted yet.
 export const PROFILES: Profile[] = (await Promise.all(
   PROTOCOLS.map(async ({ load, ...protocol }) => ({ ...protocol, ...(await load().catch((error) => { if (process.env.DEBUG_PROFILE === protocol.name) throw error; return { suite: {} as Profile }; })).suite })),
-)).filter(({ kinds }) => kinds);
+)).map((profile) => profile.kinds ? profile : { ...profile, kinds: [], requirements: [] });
 
 export const REQUIREMENTS: Requirement[] = PROFILES.flatMap(({ requirements }) => requirements);
 

@@ -7,7 +7,7 @@ import { greet, START_UP_MS } from "./hello.js";
 import type { Limits } from "./limits.js";
 import { onExit } from "./on-exit.js";
 import type { Launch } from "./peer.js";
-import type { Session, SessionOptions } from "./session.js";
+import { type Session, type SessionOptions, Traffic } from "./session.js";
 
 /** Those that are left at the end were started for nothing, so there are few. */
 const SPARES = 2;
@@ -28,14 +28,13 @@ export class AdapterPool {
   readonly settle: number;
   /** The wait for one message, in ms. */
   readonly timeout: number;
-  /** A wait for when the verdict no longer hangs on it: in shrinking, and in winding up a failed case. */
+  /** A wait for when the verdict no longer hangs on it, as in winding up a failed case. */
   readonly briefTimeout: number;
-  /** How many processes were killed or broke down. */
-  lost = 0;
+  /** That of the present case. */
+  traffic = new Traffic();
 
   readonly #sessions = new Map<number, Session>();
   readonly #spares: Promise<Session>[] = [];
-  readonly #traffic = { bytesSent: 0 };
   #caseTimeout: number;
   #root: { path: string; remove(): void } | undefined;
 
@@ -53,9 +52,17 @@ export class AdapterPool {
     this.briefTimeout = Math.min(timeout, Math.max(200, Math.round(timeout / 10)));
   }
 
+  /** How long all its processes have been silent, in ms. */
+  get silence(): number {
+    return this.#sessions.size > 0
+      ? Math.min(...[...this.#sessions.values()].map(({ silence }) => silence))
+      : 0;
+  }
+
   begin(claims: Claims, timeout: number): void {
+    this.options.signal?.throwIfAborted();
     this.claims = claims;
-    this.#traffic.bytesSent = 0;
+    this.traffic = new Traffic();
     this.#caseTimeout = timeout;
   }
 
@@ -64,7 +71,7 @@ export class AdapterPool {
     const session = this.#sessions.get(process) ?? (await (this.#spares.shift() ?? this.#start()));
     this.#sessions.set(process, session);
     session.timeout = this.#caseTimeout;
-    session.traffic = this.#traffic;
+    session.traffic = this.traffic;
     return session;
   }
 
@@ -92,7 +99,6 @@ export class AdapterPool {
   async kill(process = 0): Promise<void> {
     const session = this.#sessions.get(process);
     this.#sessions.delete(process);
-    this.lost++;
     await session?.kill();
   }
 
@@ -106,13 +112,11 @@ export class AdapterPool {
 
   /** Ends a case: drops the processes that broke down, and says how the first of them did. */
   async sweep(): Promise<Breakdown | undefined> {
-    this.options.signal?.throwIfAborted();
     let first: Breakdown | undefined;
     for (const [process, session] of this.#sessions) {
       session.stopListening();
       if (!session.breakdown) continue;
       this.#sessions.delete(process);
-      this.lost++;
       const breakdown = await session.breakdownWithStderr();
       first ??= breakdown;
     }

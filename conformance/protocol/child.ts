@@ -4,7 +4,7 @@ import { quote } from "../../text/excerpt.js";
 import { Breakdown } from "./breakdown.js";
 import { LineReader } from "./line-reader.js";
 import { onExit } from "./on-exit.js";
-import { atMost, type Launch, STDERR_KEPT } from "./peer.js";
+import { atMost, type Launch } from "./peer.js";
 
 const GRACE_MS = 1000;
 const HAS_GROUPS = process.platform !== "win32";
@@ -34,7 +34,6 @@ export function child([program = "", ...args]: readonly string[]): Launch {
     const adapter = start(program, args);
     const closed = new Promise((resolve) => adapter.on("close", resolve));
     const reader = new LineReader(events.line);
-    let stderr = Buffer.alloc(0);
     let readable = true;
 
     const killGroup = onExit(() => {
@@ -60,9 +59,7 @@ export function child([program = "", ...args]: readonly string[]): Launch {
         events.broke(error);
       }
     });
-    adapter.stderr.on("data", (chunk: Buffer) => {
-      stderr = Buffer.concat([stderr, chunk.subarray(-STDERR_KEPT)]).subarray(-STDERR_KEPT);
-    });
+    adapter.stderr.setEncoding("utf8").on("data", events.log);
     // Writing to an adapter that has gone fails; its exit is what gets reported.
     adapter.stdin.on("error", () => {});
     adapter.on("error", (error) => events.broke(cannotStart(program, error)));
@@ -80,7 +77,6 @@ export function child([program = "", ...args]: readonly string[]): Launch {
         await atMost(Math.max(0, Math.min(graceMs, GRACE_MS)), closed);
         await kill();
       },
-      stderr: () => stderr.toString(),
       unfinished: () => reader.unfinished,
     };
   };

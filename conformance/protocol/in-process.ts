@@ -1,4 +1,4 @@
-import { atMost, type Launch, STDERR_KEPT } from "./peer.js";
+import { atMost, type Launch } from "./peer.js";
 import { type Adapter, createServer } from "./server.js";
 
 /**
@@ -7,7 +7,6 @@ import { type Adapter, createServer } from "./server.js";
  */
 export function inProcess(adapter: Adapter, timeout: number): Launch {
   return (events) => {
-    let stderr = "";
     let outbox: string[] = [];
     const deliver = (): void => {
       const lines = outbox;
@@ -18,9 +17,7 @@ export function inProcess(adapter: Adapter, timeout: number): Launch {
       send(line) {
         if (outbox.push(line) === 1) setImmediate(deliver);
       },
-      log(text) {
-        stderr = `${stderr}${text}\n`.slice(-STDERR_KEPT);
-      },
+      log: (text) => events.log(`${text}\n`),
     });
     const kill = async (graceMs = timeout): Promise<void> => {
       await atMost(Math.max(0, Math.min(graceMs, timeout)), server.abandon());
@@ -34,7 +31,6 @@ export function inProcess(adapter: Adapter, timeout: number): Launch {
       },
       kill,
       end: kill,
-      stderr: () => stderr,
       unfinished: () => "",
     };
   };

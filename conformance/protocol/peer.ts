@@ -9,21 +9,19 @@ export interface Peer {
   end(graceMs?: number): Promise<void>;
   /** Ends it at once. Resolves when all that it had written has been delivered. */
   kill(): Promise<void>;
-  /** The end of its stderr. */
-  stderr(): string;
   /** The start of a line that it has begun and not ended. */
   unfinished(): string;
 }
 
 export interface PeerEvents {
   line(text: string): void;
+  /** Text that it wrote to stderr. */
+  log(text: string): void;
   broke(breakdown: Breakdown): void;
 }
 
 /** Starts one more process of an adapter. */
 export type Launch = (events: PeerEvents) => Peer;
-
-export const STDERR_KEPT = 2000;
 
 /** Waits for `promise`, but no longer than `ms`. */
 export async function atMost(ms: number, promise: Promise<unknown>): Promise<void> {

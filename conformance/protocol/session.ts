@@ -13,6 +13,7 @@ const MAX_IDLE_TIMEOUTS = 3;
 
 const EARLY_FLUSH = 16_000;
 const LAST_MOMENT_MS = 25;
+const STDERR_KEPT = 4000;
 
 /** `value` is set when the reply arrives. */
 export interface Pending<T> {
@@ -22,7 +23,17 @@ export interface Pending<T> {
 /** Returns false for a callback that it does not want, which is then answered with an error. */
 type Listener<Params, Result> = (params: Params, reply: (result: Result) => void) => boolean;
 
-export type Wiretap = (direction: "sent" | "received", line: string) => void;
+/** Hears each message, and each piece of text that the adapter writes to stderr. */
+export type Wiretap = (direction: "sent" | "received" | "logged", text: string) => void;
+
+/** What has passed between the harness and all of the adapter's processes during one case. */
+export class Traffic {
+  bytesSent = 0;
+  /** The longest wait that a message ended, in ms. */
+  longestSilence = 0;
+  /** The end of what was written to stderr. */
+  log = "";
+}
 
 export interface SessionOptions {
   /** How long to wait for one message, in ms. */
@@ -40,8 +51,8 @@ export interface SessionOptions {
 export class Session {
   timeout: number;
   breakdown: Breakdown | undefined;
-  /** Counts what the present case has sent, to any process. Without it, an answer may be as large as a message. */
-  traffic: { bytesSent: number } | undefined;
+  /** That of the present case. Without it, an answer may be as large as a message. */
+  traffic: Traffic | undefined;
 
   readonly #peer: Peer;
   readonly #listeners = new Map<string, Listener<never, unknown>>();
@@ -49,6 +60,7 @@ export class Session {
   readonly #unanswered = new Set<string>();
   #nextId = 1;
   #outbox = "";
+  #stderr = "";
   #idleMessages = 0;
   #lastIdleLine = "";
   #lastMessageAt = 0;
@@ -63,6 +75,7 @@ export class Session {
     this.timeout = options.timeout;
     this.#peer = launch({
       line: (line) => this.#receive(line),
+      log: (text) => this.#log(text),
       broke: (breakdown) => this.#break(breakdown),
     });
   }
@@ -105,7 +118,7 @@ export class Session {
 
   /** Ends the session as one that has hung. */
   async timeOut(): Promise<never> {
-    this.#break(this.#silence());
+    this.#break(this.#hang());
     throw await this.breakdownWithStderr();
   }
 
@@ -123,6 +136,7 @@ export class Session {
 
   /** Like `happens`, but waits `ms` by the clock, however many messages come. */
   async happensWithin(ms: number, done: () => boolean): Promise<boolean> {
+    this.#lastMessageAt = performance.now();
     const ended = (): boolean => this.#isOver() || done();
     if (!ended()) await this.#sleep(ended, ms);
     return this.#outcome(done);
@@ -131,7 +145,7 @@ export class Session {
   /** The breakdown, if there was one, with the adapter's stderr, which is whole only once it is dead. */
   async breakdownWithStderr(): Promise<Breakdown | undefined> {
     await this.#death;
-    if (this.breakdown) this.breakdown.stderr = this.#peer.stderr();
+    if (this.breakdown) this.breakdown.stderr = this.#stderr;
     return this.breakdown;
   }
 
@@ -144,6 +158,17 @@ export class Session {
   async close(graceMs?: number): Promise<void> {
     this.#flush();
     await (this.#death ?? this.#peer.end(graceMs));
+  }
+
+  /** How long the latest wait has gone without a message, in ms. */
+  get silence(): number {
+    return performance.now() - this.#lastMessageAt;
+  }
+
+  #log(text: string): void {
+    this.options.wiretap?.("logged", text);
+    this.#stderr = (this.#stderr + text).slice(-STDERR_KEPT);
+    if (this.traffic) this.traffic.log = (this.traffic.log + text).slice(-STDERR_KEPT);
   }
 
   #isOver(): boolean {
@@ -182,7 +207,7 @@ export class Session {
     clearTimeout(timer);
   }
 
-  #silence(): Breakdown {
+  #hang(): Breakdown {
     const unfinished = this.#peer.unfinished();
     const nothing = `nothing for ${this.timeout} ms`;
     const why = unfinished
@@ -203,6 +228,8 @@ export class Session {
   #receive(line: string): void {
     if (this.breakdown) return;
     this.options.wiretap?.("received", line);
+    if (this.traffic && this.#wake)
+      this.traffic.longestSilence = Math.max(this.traffic.longestSilence, this.silence);
     try {
       const awaited = this.#dispatch(line);
       this.#lastMessageAt = performance.now();

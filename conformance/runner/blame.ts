@@ -11,7 +11,8 @@ export interface Symptom {
  * for, it is that requirement's, whatever it looked like. Otherwise it goes to the owner of its aspect.
  */
 export function blame(claimed: readonly Requirement[], { aspect, needs }: Symptom): Requirement {
-  const ownerOf = (cause: string): Requirement | undefined => claimed.find(({ owns }) => owns.includes(cause));
+  const ownerOf = (cause: string): Requirement | undefined =>
+    claimed.find(({ owns }) => owns.includes(cause));
   const plain = ownerOf(aspect);
   const features = needs.filter((feature) => !plain?.despite?.includes(feature));
   return features.map(ownerOf).find(Boolean) ?? plain ?? (ownerOf("crash") as Requirement);

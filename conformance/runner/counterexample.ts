@@ -1,12 +1,9 @@
-import type { Mismatch } from "../core/case-kind.js";
 import type { Counterexample } from "../core/report.js";
 import type { Json } from "../protocol/messages.js";
 import type { Finding } from "./finding.js";
-import { isShrinkable } from "./shrink.js";
+import { limitHint } from "./hints.js";
 
 const MAX_SHOWN = 80;
-const REGRESSED =
-  "This case passed when the baseline was written. It is not shrunk, since a smaller one could show the known failure instead.";
 
 /** The command that repeats a run of these requirements. */
 export type Again = (ids: string[]) => string;
@@ -20,12 +17,12 @@ function folded(text: string): string {
 }
 
 export function counterexampleOf(finding: Finding, again: Again): Counterexample {
-  const { requirement, foundBy, trial, saved, flaky, regressed, stage } = finding;
+  const { requirement, foundBy, trial, needs, saved, rate, shrunk, confirmed, worse, sameFaultAs } = finding;
   const { kind, data } = trial.testCase;
-  const { subject, expected, actual, hint } = trial.broken.get(requirement) as Mismatch;
+  const { subject, expected, actual, hint } = trial.trace.mismatch;
   const { size, lines, nodes, timeline } = kind.exhibit(trial.trace);
   const omitted = lines.length - MAX_SHOWN;
-  const alsoBreaks = [...trial.broken.keys()].filter((other) => other !== requirement).map(({ id }) => id);
+  const sameAs = sameFaultAs?.requirement.id;
   return {
     size,
     subject,
@@ -34,11 +31,11 @@ export function counterexampleOf(finding: Finding, again: Again): Counterexample
     lines: omitted > 1 ? lines.toSpliced(MAX_SHOWN / 2, omitted, `… ${omitted} more lines`) : lines,
     nodes: nodes.length > MAX_SHOWN ? [] : nodes,
     timeline: timeline?.slice(-2 * MAX_SHOWN),
-    hint: [hint, requirement.hint, regressed && REGRESSED].filter(Boolean).join(" ") || undefined,
-    stderr: folded(trial.trace.breakdown?.stderr ?? "").trimEnd() || undefined,
-    flaky: flaky || undefined,
-    shrinkingCutShort: (stage !== "done" && isShrinkable(finding)) || undefined,
-    alsoBreaks: alsoBreaks.length > 0 ? alsoBreaks : undefined,
+    hint: [hint, limitHint(needs, size), worse].filter(Boolean).join(" ") || undefined,
+    stderr: folded(trial.log).trimEnd() || undefined,
+    flaky: rate && true,
+    shrinkingCutShort: (confirmed && !shrunk) || undefined,
+    sameFaultAs: sameAs === requirement.id ? undefined : sameAs,
     foundBy: foundBy.id,
     again: saved?.again ?? again([...new Set([requirement.id, foundBy.id])]),
     case: { kind: kind.name, data: data as Json },

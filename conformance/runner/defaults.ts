@@ -7,5 +7,3 @@ export const MAX_TIMEOUT = 86_400_000;
 /** In seconds. It fits a timer too. */
 export const MAX_BUDGET = 1_000_000;
 export const MAX_JOBS = 64;
-/** A saved case that fails every other time passes this often in a row about once in a million runs. */
-export const FLAKY_ATTEMPTS = 20;

@@ -1,70 +1,154 @@
+import { featuresOf, type TestCase } from "../core/case-kind.js";
 import type { Requirement } from "../core/requirement.js";
-import type { Trial } from "./blame.js";
-import type { Finding } from "./finding.js";
+import type { AdapterPool } from "../protocol/adapter-pool.js";
+import { blame } from "./blame.js";
+import type { Budget } from "./budget.js";
+import { type CaseRunner, type Failure, failed, timedOut } from "./case-runner.js";
+import { type Finding, type Rate, type SavedCase, shows, symptomOf } from "./finding.js";
+import { measureRate, refine } from "./refine.js";
 
-const sizes = new WeakMap<Trial, number>();
+/** A case that fails this many times in a row is not taken for a known failure that comes by chance. */
+const STEADY = 5;
+/** How many standard errors apart two rates must be. Chance does that less than once in 4,000 times. */
+const SIGNIFICANT = 3.5;
 
-function sizeOf(trial: Trial): number {
-  const size = sizes.get(trial) ?? trial.testCase.kind.exhibit(trial.trace).size;
-  sizes.set(trial, size);
-  return size;
+/** What a baseline tells the runner, and learns from it. Its cases come as saved ones. */
+export interface Acceptance {
+  /** Whether any failure of this requirement is accepted, as it is while a baseline is being written. */
+  acceptsAll(requirement: Requirement): boolean;
+  /** Whether the case passed when the baseline was written, so that its failure is a new one. */
+  passedBefore(testCase: TestCase): boolean;
+  onResult?(testCase: TestCase, passed: boolean): void;
 }
 
-/** The failures seen in one profile: for each requirement, the first that each other's cases showed. */
+interface Context {
+  runner: CaseRunner;
+  /** The requirements that the adapter's claims bring in, whether they are chosen or not. */
+  claimed: readonly Requirement[];
+  budget: Budget;
+  /** The cases of the known failures. */
+  known: readonly SavedCase[];
+  baseline?: Acceptance;
+}
+
+/** The faults that have been found in one profile. Decides whether a failure is one of them, a known one or new. */
 export class Findings {
-  readonly #byRequirement = new Map<Requirement, Finding[]>();
+  readonly all: Finding[] = [];
 
-  constructor(
-    /** In the order of the spec. */
-    private readonly requirements: readonly Requirement[],
-    /** Whether a finding belongs in the report. */
-    private readonly counts: (finding: Finding) => boolean,
-  ) {}
+  constructor(private readonly context: Context) {}
 
-  get broken(): Requirement[] {
-    return [...this.#byRequirement.keys()];
+  /** The finding that a failure belongs to. A new one is recorded at once, and then shrunk and blamed. */
+  async explain(pool: AdapterPool, trial: Failure, bearsOn: readonly Requirement[]): Promise<Finding> {
+    const { baseline, known } = this.context;
+    const alike = this.all.filter((each) => each.confirmed && shows(trial, symptomOf(each)));
+    const entry = known.find(({ known }) => known?.symptom && shows(trial, known.symptom));
+    const excuse = alike.find((each) => each.known);
+    const regressed = await this.#hasRegressed(pool, trial, (excuse ?? entry?.known)?.rate);
+    const earlier = alike.find((each) => !each.known) ?? (regressed ? undefined : excuse);
+    if (earlier) {
+      earlier.recurrences++;
+      return earlier;
+    }
+    if (entry && !regressed) return this.addSaved(pool, trial, entry);
+
+    const finding = this.record(trial);
+    try {
+      // Any smaller case could show the known failure in place of the new one.
+      if (excuse && !excuse.rate && finding.confirmed)
+        finding.worse =
+          "This case passed when the baseline was written, so it shows more than the known failure.";
+      else await this.#refine(pool, finding);
+    } finally {
+      this.#blame(finding, bearsOn);
+      const byChance = finding.rate && (excuse ?? entry?.known)?.rate;
+      finding.known =
+        byChance !== undefined || (!regressed && baseline?.acceptsAll(finding.requirement) === true);
+    }
+    return finding;
   }
 
-  add(finding: Finding): void {
-    const list = this.#byRequirement.get(finding.requirement) ?? [];
-    // Where a fault comes by chance, so did the pass that a baseline remembers.
-    if (list.some(({ flaky }) => flaky)) finding.regressed = false;
-    if (list.some(({ foundBy, regressed }) => foundBy === finding.foundBy && regressed === finding.regressed))
-      return;
-    this.#byRequirement.set(finding.requirement, [...list, finding]);
+  /** Records the failure of a saved case as it is. Such a case has been shrunk, so it needs all that it has. */
+  async addSaved(pool: AdapterPool, trial: Failure, saved: SavedCase): Promise<Finding> {
+    const { claimed, runner } = this.context;
+    const finding = this.record(trial, saved.known?.symptom?.needs ?? featuresOf(trial.testCase));
+    const named = claimed.find(({ id }) => id === saved.requirement);
+    const causes = [trial.trace.mismatch.aspect, ...finding.needs];
+    if (named && (saved.known || causes.some((cause) => named.owns.includes(cause))))
+      finding.requirement = finding.foundBy = named;
+    const known = saved.known !== undefined;
+    Object.assign(finding, { saved, known, shrunk: true, rate: saved.known?.rate });
+    finding.confirmed ||= known || failed(await runner.run(pool, trial.testCase));
+    if (trial.testCase === saved.testCase) await this.#remeasure(pool, finding);
+    return finding;
   }
 
-  /** Takes in what refining a finding has shown. */
-  review(finding: Finding): void {
-    const list = this.#byRequirement.get(finding.requirement) ?? [];
-    if (finding.flaky) for (const other of list) other.regressed = false;
-    const [blamed] = finding.trial.broken.keys();
-    if (!blamed || finding.trial.broken.has(finding.requirement)) return;
-    this.#byRequirement.set(
-      finding.requirement,
-      list.filter((other) => other !== finding),
+  /** Measures a known failure that comes by chance again. If it comes far more often now, it is no longer accepted. */
+  async #remeasure(pool: AdapterPool, finding: Finding): Promise<void> {
+    const before = finding.rate;
+    const { kind, data } = finding.trial.testCase;
+    if (!before || kind.dependsOnTiming?.(data)) return;
+    const now = await measureRate({ runner: this.context.runner, pool }, finding);
+    if (!isHigher(now, before)) return;
+    finding.rate = now.failed < now.of ? now : undefined;
+    if (this.context.baseline?.acceptsAll(finding.requirement)) return;
+    finding.known = false;
+    finding.worse = `This known failure came in ${before.failed} of ${before.of} tries when the baseline was written, and now comes in ${now.failed} of ${now.of}.`;
+  }
+
+  /** Records a failure as it stands, blamed by its aspect and these features. */
+  record(trial: Failure, needs: string[] = []): Finding {
+    const requirement = blame(this.context.claimed, { aspect: trial.trace.mismatch.aspect, needs });
+    const confirmed = !timedOut(trial);
+    const finding = {
+      trial,
+      needs,
+      requirement,
+      foundBy: requirement,
+      shrunk: false,
+      confirmed,
+      known: false,
+      recurrences: 0,
+    };
+    this.all.push(finding);
+    return finding;
+  }
+
+  async #refine(pool: AdapterPool, finding: Finding): Promise<void> {
+    const { runner, budget } = this.context;
+    const others = this.all.filter((each) => each !== finding);
+    const deadline = budget.shrinkingEnd(1.5 * finding.trial.ms);
+    await refine({ runner, pool, deadline, earlier: others.filter(({ confirmed }) => confirmed) }, finding);
+    // A hang that comes by chance recurs in another case.
+    const lone = others.find(({ confirmed }) => !confirmed);
+    if (finding.confirmed || !lone) return;
+    this.all.splice(this.all.indexOf(lone), 1);
+    Object.assign(finding, { confirmed: true, rate: { failed: 0, of: 1 } });
+  }
+
+  #blame(finding: Finding, bearsOn: readonly Requirement[]): void {
+    const symptom = symptomOf(finding);
+    // If it would fail without its features, though in another way, they are not at fault.
+    finding.requirement = blame(
+      this.context.claimed,
+      finding.sameFaultAs ? { ...symptom, needs: [] } : symptom,
     );
-    finding.requirement = blamed;
-    this.add(finding);
+    finding.foundBy = bearsOn.includes(finding.requirement)
+      ? finding.requirement
+      : (bearsOn[0] ?? finding.requirement);
   }
 
-  /**
-   * A requirement's findings, best first: one from its own cases, then the others in the order of the spec. That
-   * does not depend on the order in which they were found, so shards agree with a whole run. Regressions hide all
-   * others, and since they are not shrunk, the smallest comes first.
-   */
-  of(requirement: Requirement): Finding[] {
-    const rank = ({ foundBy }: Finding): number =>
-      foundBy === requirement ? -1 : this.requirements.indexOf(foundBy);
-    const list = this.#byRequirement.get(requirement)?.filter(this.counts) ?? [];
-    const regressions = list.filter(({ regressed }) => regressed);
-    if (regressions.length === 0) return list.sort((a, b) => rank(a) - rank(b));
-    return regressions.sort((a, b) => sizeOf(a.trial) - sizeOf(b.trial) || rank(a) - rank(b));
+  /** `rate` is that of the known failure which this one looks like, if that comes by chance. */
+  async #hasRegressed(pool: AdapterPool, { testCase }: Failure, rate: Rate | undefined): Promise<boolean> {
+    const { baseline, runner } = this.context;
+    if (!baseline?.passedBefore(testCase) || testCase.kind.dependsOnTiming?.(testCase.data)) return false;
+    for (let failures = 1; rate && failures < STEADY; failures++)
+      if (!failed(await runner.run(pool, testCase))) return false;
+    return true;
   }
+}
 
-  /** The best one that has been refined, or else the best. */
-  toShow(requirement: Requirement): Finding | undefined {
-    const list = this.of(requirement);
-    return list.find(({ stage }) => stage !== "found") ?? list[0];
-  }
+function isHigher(now: Rate, before: Rate): boolean {
+  const pooled = (now.failed + before.failed) / (now.of + before.of);
+  const error = Math.sqrt(pooled * (1 - pooled) * (1 / now.of + 1 / before.of));
+  return now.failed / now.of - before.failed / before.of > SIGNIFICANT * error;
 }

@@ -1,219 +1,214 @@
+import type { TestCase } from "../core/case-kind.js";
 import type { Profile } from "../core/profile.js";
-import type { RequirementResult } from "../core/report.js";
-import { type Requirement, type Terms, unclaimed } from "../core/requirement.js";
+import { profileOf, type Terms, unclaimed } from "../core/requirement.js";
 import type { AdapterPool } from "../protocol/adapter-pool.js";
 import { breakdownOf } from "../protocol/breakdown.js";
-import { avoids, limitInWords } from "../protocol/limits.js";
 import { PING } from "../protocol/messages.js";
-import type { Trial } from "./blame.js";
-import { Stopped } from "./budget.js";
-import type { QueuedCase, QueueMaker, QueueSettings } from "./case-queue.js";
-import { CaseRunner } from "./case-runner.js";
-import { type Again, counterexampleOf } from "./counterexample.js";
-import { Examination } from "./examination.js";
-import type { Finding } from "./finding.js";
-import { Findings } from "./findings.js";
-import type { GivingUp } from "./giving-up.js";
-import type { KnownFailures } from "./known-failures.js";
-import { refine } from "./refine.js";
-import { examinedRow, failedRow, skippedRow } from "./rows.js";
+import type { Budget } from "./budget.js";
+import type { Candidate } from "./candidates.js";
+import { CaseRunner, type Failure, failed, type Trial, timedOut } from "./case-runner.js";
+import { CaseStream, type StreamSettings } from "./case-stream.js";
+import { Evidence } from "./evidence.js";
+import { type Finding, type SavedCase, shows, symptomOf } from "./finding.js";
+import { type Acceptance, Findings } from "./findings.js";
+import { maySend } from "./fitting.js";
 import type { Selection } from "./select.js";
+
+/** A saved case that fails every other time passes this often in a row about once in a million runs. */
+const FLAKY_ATTEMPTS = 20;
+/** How often a failure is met again before the search keeps away from it. Each crash costs a new process. */
+const MOST_RECURRENCES = { crash: 3, wrongAnswer: 30 };
+/** If there is no keeping away from a crash or a hang, the search ends when it has met it this often. */
+const MOST_BREAKDOWNS = 30;
+const MOST_HANGS = 10;
+const MOST_ERRATIC_CRASHES = 3;
+/** The search ends once this many cases have been left out for want of time. */
+const MOST_LEFT_OUT = 10;
 
 /** What the profiles of one run share. */
 export interface Run {
-  settings: QueueSettings;
-  queueOf: QueueMaker;
+  settings: Omit<StreamSettings, "filtered">;
   selection: Selection;
-  again: Again;
-  givingUp: GivingUp;
-  known?: KnownFailures;
-  /** Whether failures are shrunk and repeated, or reported as they were found. */
-  refines: boolean;
-  onFinding?(finding: Finding): void;
+  budget: Budget;
+  saved: readonly SavedCase[];
+  /** Only the saved cases are run, each in a fresh process. */
+  replay: boolean;
+  baseline?: Acceptance;
+  problems: string[];
+  /** Set once the adapter is not worth asking anything more. */
+  givenUp: boolean;
+  /** What each saved case that has been run showed: nothing, if it passed. */
+  outcomes: Map<SavedCase, Finding | undefined>;
+  onFinding(finding: Finding): void;
 }
 
-/** The state of the check of one profile. A requirement that was not chosen gets a row too, if it got in the way. */
+/** The search of one profile: it runs the cases of the stream, and keeps what they show. */
 export class ProfileCheck {
-  readonly examinations = new Map<Requirement, Examination>();
-  readonly #runner: CaseRunner;
-  readonly #findings: Findings;
-  readonly #notApplicable = new Map<Requirement, string>();
-  /** The requirements after whose first breakdown the simplest case has been tried. */
-  readonly #probed = new Set<Requirement>();
+  readonly evidence: Evidence;
+  readonly findings: Findings;
+  readonly stream: CaseStream;
+  readonly runner: CaseRunner;
+  /** The cases that have been run, and the time and the predicted cost of those that passed. */
+  readonly totals = { cases: 0, ms: 0, cost: 0 };
+  /** How many cases were left out for want of time. */
+  leftOut = 0;
+  ended = false;
+  /** The case that was begun last. */
+  latest: Candidate | undefined;
+  readonly #saved: SavedCase[];
+  #hasTriedSimplest = false;
 
   constructor(
     readonly profile: Profile,
-    terms: Terms,
+    readonly terms: Terms,
     private readonly run: Run,
   ) {
-    this.#runner = new CaseRunner(profile, terms);
-    this.#findings = new Findings(profile.requirements, (finding) => this.#counts(finding));
-    for (const requirement of profile.requirements.filter((each) => run.selection.toRun.has(each))) {
-      const reason = whyNotApplicable(requirement, terms);
-      if (reason) this.#notApplicable.set(requirement, reason);
-      else {
-        const queue = run.queueOf(requirement, terms, run.settings);
-        this.examinations.set(requirement, new Examination(requirement, this.#runner, queue, run));
-      }
-    }
-  }
-
-  get givenUp(): boolean {
-    return this.run.givingUp.on(this.profile);
-  }
-
-  /** Whether no more cases will be run in search of failures. */
-  get searched(): boolean {
-    return this.givenUp || [...this.examinations.values()].every(({ ended }) => ended);
-  }
-
-  async examine(pool: AdapterPool, examination: Examination, queued: QueuedCase): Promise<void> {
-    const { requirement } = examination;
-    const { givingUp, settings } = this.run;
-    const timeouts = this.#runner.timeouts;
-    let failures = await examination.step(pool, queued);
-    if (this.#runner.timeouts > timeouts) givingUp.noteTimeout(this.profile, requirement);
-
-    const brokeDown = failures.some(({ trace }) => trace.breakdown);
-    if (brokeDown && !this.givenUp && !settings.replay && !this.#probed.has(requirement)) {
-      this.#probed.add(requirement);
-      failures = (await this.#trySimplest(pool, requirement).catch(unlessOutOfBudget)) ?? failures;
-    }
-    for (const trial of failures) this.#record(trial, requirement, queued);
-  }
-
-  /** The findings that are worth refining now. With `paused`, also those that have had their share of time. */
-  toRefine(paused = false): Finding[] {
-    if (!this.run.refines || this.givenUp) return [];
-    return this.#findings.broken.flatMap((requirement) => {
-      const [best] = this.#findings.of(requirement);
-      const shown = this.#findings.toShow(requirement);
-      if (!best || !shown) return [];
-      // Under a budget, one counterexample for a requirement is enough, whichever cases found it.
-      if (this.run.settings.frugal)
-        return shown.stage === "found" || (paused && shown.stage === "paused") ? [shown] : [];
-      if (best.stage !== "found") return [];
-      // Another's finding is refined early only to have something to show, since a better one may follow.
-      const early = shown === best && !this.examinations.get(requirement)?.inOpening;
-      return best.foundBy === requirement || early || this.searched ? [best] : [];
-    });
-  }
-
-  async refine(pool: AdapterPool, finding: Finding, deadline: number): Promise<void> {
-    const { requirement } = finding;
-    try {
-      await refine({ runner: this.#runner, pool, deadline }, finding);
-    } finally {
-      this.#findings.review(finding);
-    }
-    if (finding.requirement !== requirement)
-      this.examinations.get(finding.foundBy)?.reassign(requirement, finding.requirement);
-    if (finding.flaky && finding.trial.trace.breakdown)
-      this.run.givingUp.noteErraticBreakdown(finding.foundBy);
-    this.run.onFinding?.(finding);
-  }
-
-  /** Whether a requirement's status is as good as final. A pass waits for the whole profile once a fault has shown. */
-  isDecided(requirement: Requirement): boolean {
-    const finding = this.#findings.toShow(requirement);
-    if (finding) {
-      const refined = finding.stage !== "found" || !this.run.refines || this.givenUp;
-      return refined && (!this.#isKnown(finding) || this.searched);
-    }
-    const examination = this.examinations.get(requirement);
-    if (!examination) return true;
-    return this.#findings.broken.length === 0
-      ? examination.ended || this.givenUp
-      : this.searched && this.toRefine().length === 0;
-  }
-
-  /** A requirement's row as things stand, if it has one. `cutBy` says what ended the run early. */
-  row(requirement: Requirement, cutBy?: string): RequirementResult | undefined {
-    const examination = this.examinations.get(requirement);
-    const finding = this.#findings.toShow(requirement);
-    if (finding) {
-      const counterexample = counterexampleOf(finding, this.run.again);
-      return failedRow(requirement, examination, counterexample, this.#isKnown(finding));
-    }
-    if (!examination) {
-      const reason = this.#notApplicable.get(requirement);
-      return reason === undefined ? undefined : skippedRow(requirement, reason);
-    }
-    if (this.givenUp && !examination.ended) return skippedRow(requirement, "given up on", examination);
-    const unreported = [...examination.broke].filter(
-      (other) => !this.run.selection.chosen.has(other) && this.#findings.of(other).length === 0,
+    const { selection, settings, budget, baseline, saved } = run;
+    const claimed = profile.requirements.filter((each) => unclaimed(each, terms.claims).length === 0);
+    const chosen = claimed.filter((each) => selection.chosen.has(each));
+    const unwanted = claimed.filter((each) => selection.skipped.has(each)).flatMap(({ owns }) => owns);
+    const own = saved.filter(({ requirement }) => profileOf({ id: requirement }) === profile.name);
+    const known = own.filter((each) => each.known);
+    this.#saved = own.filter(
+      ({ requirement, testCase }) => chosen.some(({ id }) => id === requirement) && maySend(testCase, terms),
     );
-    return examinedRow(examination, { limits: this.#runner.terms.limits, unreported, cutBy });
+    this.runner = new CaseRunner(terms);
+    this.evidence = new Evidence(chosen, terms);
+    this.findings = new Findings({ runner: this.runner, claimed, budget, known, baseline });
+    const filtered = chosen.length < claimed.length;
+    this.stream = new CaseStream(profile, terms, this.evidence, { ...settings, filtered }, unwanted);
   }
 
-  #record(trial: Trial, foundBy: Requirement, { testCase, saved }: QueuedCase): void {
-    const { known, settings, refines } = this.run;
-    for (const requirement of trial.broken.keys()) {
-      const regressed = known?.has(requirement) === true && known.isNew(foundBy, testCase, requirement);
-      const accepted = settings.frugal && saved?.accepted && !regressed && known?.has(requirement);
-      const stage = refines && !accepted ? "found" : "done";
-      const flaky = trial.flaky === true;
-      const finding: Finding = {
-        requirement,
-        foundBy,
+  /** How long cases of this cost would take, in ms. */
+  msFor(cost: number): number {
+    return (cost * this.totals.ms) / Math.max(1, this.totals.cost);
+  }
+
+  /** Runs the next case, and looks into its failure. */
+  async step(pool: AdapterPool): Promise<void> {
+    const saved = this.#saved.shift();
+    if (saved) return this.#runSaved(pool, saved);
+    const candidate = this.run.replay || this.evidence.accounts.size === 0 ? undefined : this.stream.next();
+    if (!candidate) this.ended = true;
+    else if (
+      this.stream.inOpening ||
+      performance.now() + this.msFor(candidate.cost) < this.run.budget.searchEnd
+    ) {
+      this.latest = candidate;
+      await this.#examine(pool, candidate, await this.#try(pool, candidate.testCase));
+    } else this.ended = ++this.leftOut >= MOST_LEFT_OUT;
+  }
+
+  async #runSaved(pool: AdapterPool, saved: SavedCase): Promise<void> {
+    const { testCase, known, flaky } = saved;
+    if (this.run.replay && this.totals.cases > 0) await pool.restart();
+    let trial = await this.runner.run(pool, testCase);
+    for (let attempt = 1; (known || flaky) && !failed(trial) && attempt < FLAKY_ATTEMPTS; attempt++)
+      trial = await this.runner.run(pool, testCase);
+
+    const asKnown = known && failed(trial) && (!known.symptom || shows(trial, known.symptom));
+    let finding: Finding | undefined;
+    if (failed(trial) && (asKnown || this.run.replay)) {
+      this.totals.cases++;
+      finding = await this.findings.addSaved(pool, trial, asKnown ? saved : { ...saved, known: undefined });
+      this.#goOnAfter(finding);
+    } else {
+      finding = await this.#examine(
+        pool,
+        { testCase, ...testCase.kind.coverage(testCase.data, this.terms) },
         trial,
-        saved,
-        regressed,
-        flaky,
-        stage,
-        tried: new Set(),
-      };
-      this.#findings.add(finding);
-      this.run.onFinding?.(finding);
-      const examination = this.examinations.get(requirement);
-      if (examination && !this.#isKnown(finding) && (requirement === foundBy || settings.frugal))
-        examination.ended = true;
-    }
-  }
-
-  #isKnown({ requirement, regressed }: Finding): boolean {
-    return !regressed && this.run.known?.has(requirement) === true;
-  }
-
-  /** A failure outside `--only` is left out, unless it is a breakdown or kept a chosen requirement from being tested. */
-  #counts({ requirement, foundBy, trial }: Finding): boolean {
-    const { chosen, skipped } = this.run.selection;
-    if (chosen.has(requirement)) return true;
-    const finder = this.examinations.get(foundBy);
-    return (
-      !skipped.has(requirement) &&
-      (trial.trace.breakdown !== undefined || (finder?.ended === true && finder.masked))
-    );
-  }
-
-  /** Gives up if even the simplest case breaks down, and then gives that as the only failure. */
-  async #trySimplest(pool: AdapterPool, after: Requirement): Promise<Trial[] | undefined> {
-    const { profile } = this;
-    const trial = await this.#runner.try(pool, profile.answersForCrashes, profile.simplest, { rounds: 1 });
-    if (!trial.trace.breakdown) return undefined;
-    const deaf = await breakdownOf(async () => (await pool.session()).request(PING, {}));
-    await pool.sweep();
-    if (deaf)
-      this.run.givingUp.altogether(after, "the adapter gives no valid answer after hello, not even to ping");
-    else
-      this.run.givingUp.onProfile(
-        profile,
-        after,
-        `the adapter breaks down on the simplest ${profile.name} case`,
       );
-    return [trial];
+      if (finding?.recurrences === 0) finding.saved ??= saved;
+    }
+    this.run.outcomes.set(saved, finding);
+  }
+
+  /** Once a hang has been found that there is no keeping away from, meeting it again costs only a brief wait. */
+  async #try(pool: AdapterPool, testCase: TestCase): Promise<Trial> {
+    const hangs = this.findings.all.filter(
+      (each) => each.confirmed && timedOut(each.trial) && !isAvoidable(each),
+    );
+    if (hangs.length > 0 && !this.run.baseline?.passedBefore(testCase)) {
+      const trial = await this.runner.run(pool, testCase, { brief: true });
+      if (!failed(trial) || !timedOut(trial) || hangs.some((hang) => shows(trial, symptomOf(hang))))
+        return trial;
+    }
+    return this.runner.run(pool, testCase);
+  }
+
+  async #examine(pool: AdapterPool, candidate: Candidate, trial: Trial): Promise<Finding | undefined> {
+    const { testCase, situations, cost } = candidate;
+    this.totals.cases++;
+    this.run.baseline?.onResult?.(testCase, !failed(trial));
+    if (!failed(trial)) {
+      this.totals.ms += trial.ms;
+      this.totals.cost += cost;
+      this.evidence.add(
+        testCase.kind.met?.(trial.trace, this.runner.terms, situations) ?? situations,
+        trial.ms,
+      );
+      return undefined;
+    }
+
+    const mayBeHopeless = trial.trace.breakdown && !this.#hasTriedSimplest;
+    if (mayBeHopeless && (await this.#breaksDownOnSimplest(pool, trial))) return this.findings.all.at(-1);
+    const finding = await this.findings.explain(pool, trial, this.evidence.bearingOf(situations));
+    if (finding.confirmed) this.evidence.obstruct(situations, finding);
+    if (finding.needs.length > 0) this.stream.retryWithout(candidate, finding);
+    this.#goOnAfter(finding);
+    return finding;
+  }
+
+  /** Steers the search past a failure, so that it hides no other and does not use up the time. */
+  #goOnAfter(finding: Finding): void {
+    const { trial, needs, requirement, recurrences, confirmed, known, rate } = finding;
+    if (recurrences === 0) this.run.onFinding(finding);
+    if (!confirmed) return;
+    const { breakdown, mismatch } = trial.trace;
+    const fails = !known && this.run.selection.chosen.has(requirement);
+    if (fails) this.stream.failed.add(requirement);
+
+    if (needs.length > 0) {
+      // Any further failure that needs a feature of this requirement would only be put down to it again.
+      const settled = fails && needs.some((feature) => requirement.owns.includes(feature));
+      const most = breakdown ? MOST_RECURRENCES.crash : known ? Infinity : MOST_RECURRENCES.wrongAnswer;
+      if (settled || timedOut(trial) || recurrences >= most) this.stream.avoid(finding);
+    } else if (mismatch.disproves && !rate) {
+      const claims = [...this.runner.terms.claims].filter((claim) => !mismatch.disproves?.includes(claim));
+      this.runner.terms = { ...this.terms, claims: new Set(claims) };
+    } else if (breakdown && rate && !known && recurrences + 1 >= MOST_ERRATIC_CRASHES) {
+      this.#giveUp("the adapter keeps breaking down, on cases that it passes in a fresh process");
+    } else if ((breakdown || timedOut(trial)) && recurrences >= MOST_BREAKDOWNS) this.ended = true;
+
+    if (this.findings.all.filter((each) => timedOut(each.trial) && !each.saved).length >= MOST_HANGS)
+      this.#giveUp("the adapter keeps running into the time-out");
+  }
+
+  /** If even the simplest case breaks down, that is the only failure worth showing, and the search is over. */
+  async #breaksDownOnSimplest(pool: AdapterPool, first: Failure): Promise<boolean> {
+    this.#hasTriedSimplest = true;
+    if (this.totals.cost > 0) return false;
+    const standIn = this.findings.record(first);
+    const trial = await this.runner.run(pool, this.profile.simplest);
+    this.findings.all.splice(this.findings.all.indexOf(standIn), 1);
+    if (!failed(trial) || !trial.trace.breakdown) return false;
+
+    this.run.onFinding(Object.assign(this.findings.record(trial), { shrunk: true, confirmed: true }));
+    this.#giveUp(`the adapter breaks down on the simplest ${this.profile.name} case`);
+    this.run.givenUp =
+      (await breakdownOf(async () => (await pool.session()).request(PING, {}))) !== undefined;
+    if (this.run.givenUp)
+      this.run.problems.push("Gave up: the adapter gives no valid answer after hello, not even to ping.");
+    await pool.sweep();
+    return true;
+  }
+
+  #giveUp(why: string): void {
+    if (!this.ended) this.run.problems.push(`Gave up on ${this.profile.name}: ${why}.`);
+    this.ended = true;
   }
 }
 
-/** A breakdown that the budget left no time to look into still counts. One at an interrupt may be the signal's work. */
-function unlessOutOfBudget(error: unknown): undefined {
-  if (!(error instanceof Stopped && error.why === "budget")) throw error;
-  return undefined;
-}
-
-function whyNotApplicable(requirement: Requirement, { claims, limits }: Terms): string | undefined {
-  const missing = unclaimed(requirement, claims).join(" and ");
-  if (missing) return `${missing} not claimed`;
-  const { excludedBy } = requirement;
-  return excludedBy && avoids(limits, excludedBy) ? limitInWords(limits, excludedBy) : undefined;
+function isAvoidable({ needs, trial, rate }: Finding): boolean {
+  return needs.length > 0 || (trial.trace.mismatch.disproves !== undefined && !rate);
 }

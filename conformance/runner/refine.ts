@@ -1,89 +1,94 @@
-import { type Trial, timedOut } from "./blame.js";
-import type { Finding } from "./finding.js";
+import type { TestCase } from "../core/case-kind.js";
+import { failed, timedOut } from "./case-runner.js";
+import type { Finding, Rate } from "./finding.js";
 import { type Shrinking, shrink } from "./shrink.js";
 
 /** A case is repeated `most` times if that takes under `ms`, and `least` times if that takes under `atMostMs`. */
-const REPEATS = { most: 10, ms: 1500, least: 4, atMostMs: 6000 };
+const REPEATS = { most: 10, ms: 1500, least: 4, atMostMs: 3000 };
+/** A case that is flaky gets more repeats, so that a baseline can tell when it has got worse. */
+const REPEATS_FOR_A_RATE = 100;
 const MOST_ATTEMPTS = 10;
 
-/** Shrinks a finding, and learns whether it recurs in a fresh process. If this is aborted, the finding stays valid. */
+type Rig = Pick<Shrinking, "runner" | "pool">;
+
+/** Shrinks a finding, and learns whether it recurs. If this is stopped, the finding stays valid. */
 export async function refine(shrinking: Shrinking, finding: Finding): Promise<void> {
   const found = finding.trial;
+  if (timedOut(found)) return refineHang(shrinking, finding);
   // A crash may be the work of earlier cases, and then no smaller one says anything.
-  const crashed = found.trace.breakdown && !timedOut(found);
-  if (crashed && !(await repeats(shrinking, finding, "any")).includes(true)) {
-    finding.flaky = true;
-    finding.stage = "done";
+  if (found.trace.breakdown && !(await repeats(shrinking, finding, { untilFailure: true })).includes(true)) {
+    Object.assign(finding, { rate: { failed: 0, of: REPEATS.least }, shrunk: true });
     return;
   }
 
-  let stage = await shrink(shrinking, finding, 1);
-  // Shrinking has seen a hang recur, if it got anywhere. One that outlasted a longer time-out is not worth a repeat.
-  const certain = timedOut(found) && (finding.trial !== found || found.testCase.kind.patience !== undefined);
-  if (stage !== "paused" && !certain) {
-    const failed = await repeats(shrinking, finding, "rate");
-    const [first, ...later] = failed;
-    const mayNeedLeftovers = !first && new Set(later).size === 1 && finding.trial !== found;
-    if (mayNeedLeftovers && (await shrinkAlone(shrinking, finding, found))) return;
-    const rate = failed.filter(Boolean).length / failed.length;
-    finding.flaky ||= rate < 1;
-    if (rate > 0 && rate < 1) {
-      finding.tried.clear();
-      stage = await shrink(shrinking, finding, Math.min(Math.ceil(3 / rate), MOST_ATTEMPTS));
-      await blameAfresh(shrinking, finding);
-    }
+  await shrink(shrinking, finding);
+  const outcomes = await repeats(shrinking, finding);
+  if (outcomes.every(Boolean)) return;
+  // Where one case leaves something behind for the next, shrinking drops the calls that leave it.
+  if (!outcomes[0] && new Set(outcomes.slice(1)).size <= 1 && (await failsAlone(shrinking, found.testCase))) {
+    finding.trial = found;
+    return shrink({ ...shrinking, isolated: true }, finding);
   }
-  finding.stage = stage;
+
+  finding.rate = rateOf(outcomes);
+  const attempts = Math.min(Math.ceil((3 * finding.rate.of) / finding.rate.failed), MOST_ATTEMPTS);
+  if (finding.rate.failed > 0) await shrink({ ...shrinking, attempts }, finding);
+  const { kind, data } = finding.trial.testCase;
+  if (kind.dependsOnTiming?.(data)) return;
+  const rate = await measureRate(shrinking, finding);
+  finding.rate = rate.failed < rate.of || finding.trial === found ? rate : undefined;
+  // A case that passes by chance without a feature does not show that the feature is needed.
+  if (finding.rate) finding.needs = [];
 }
 
-/**
- * Where one case leaves something behind for the next, shrinking drops the calls that leave it, and the result
- * passes in a fresh process. So this starts again from the case that was found, if that fails by itself.
- */
-async function shrinkAlone(shrinking: Shrinking, finding: Finding, found: Trial): Promise<boolean> {
+/** A time-out counts once it has recurred. Shrinking waits briefly, and then its result gets the full time-out. */
+async function refineHang(shrinking: Shrinking, finding: Finding): Promise<void> {
   const { runner, pool } = shrinking;
-  let trial = found;
-  // A fault that comes by chance does not show every time.
+  const { testCase } = finding.trial;
+  const smallest = { ...finding };
+  if (performance.now() < shrinking.deadline) {
+    if (!failed(await runner.run(pool, testCase, { brief: true }))) return;
+    await shrink(shrinking, smallest);
+  }
+  for (const each of smallest.trial === finding.trial ? [smallest] : [smallest, finding]) {
+    const trial = await runner.run(pool, each.trial.testCase);
+    if (failed(trial)) return void Object.assign(finding, each, { trial, confirmed: true });
+  }
+}
+
+async function failsAlone({ runner, pool }: Rig, testCase: TestCase): Promise<boolean> {
   for (let repeat = 0; repeat < REPEATS.least; repeat++) {
     await pool.restart();
-    trial = await runner.try(pool, finding.requirement, found.testCase, { rounds: 1 });
-    if (!trial.broken.has(finding.requirement)) return false;
+    if (!failed(await runner.run(pool, testCase))) return false;
   }
-  finding.trial = trial;
-  finding.tried.clear();
-  finding.stage = await shrink({ ...shrinking, isolated: true }, finding, 1);
   return true;
 }
 
-/** Shrinking runs each control once, so a flaky case may have stayed with a feature whose control passed by luck. */
-async function blameAfresh({ runner, pool }: Shrinking, finding: Finding): Promise<void> {
-  for (let attempt = 0; finding.requirement.controls && attempt < MOST_ATTEMPTS; attempt++) {
-    const trial = await runner.try(pool, finding.requirement, finding.trial.testCase);
-    if (trial.broken.size === 0) continue;
-    finding.trial = trial;
-    return;
-  }
+export async function measureRate(rig: Rig, finding: Finding): Promise<Rate> {
+  return rateOf(await repeats(rig, finding, { most: REPEATS_FOR_A_RATE }));
 }
 
-/** Repeats the case in one fresh process, and says which repeats failed. For `any`, they end with the first that does. */
+function rateOf(outcomes: boolean[]): Rate {
+  return { failed: outcomes.filter(Boolean).length, of: outcomes.length };
+}
+
+/** Repeats a finding's case in one fresh process, and says which repeats failed. */
 async function repeats(
-  { runner, pool }: Shrinking,
-  { requirement, trial }: Finding,
-  wanted: "any" | "rate",
+  { runner, pool }: Rig,
+  finding: Finding,
+  { most = REPEATS.most, untilFailure = false } = {},
 ): Promise<boolean[]> {
   await pool.restart();
   await pool.session().catch(() => {});
   const started = performance.now();
-  const failed: boolean[] = [];
-  const enough = (): boolean => {
-    const ms = performance.now() - started;
-    if (timedOut(trial) || (wanted === "any" && failed.includes(true))) return true;
-    const { length } = failed;
-    return length >= REPEATS.most || ms > (length >= REPEATS.least ? REPEATS.ms : REPEATS.atMostMs);
-  };
+  const outcomes: boolean[] = [];
+  const hasTime = (): boolean =>
+    performance.now() - started < (outcomes.length < REPEATS.least ? REPEATS.atMostMs : REPEATS.ms);
   do {
-    const { broken } = await runner.try(pool, requirement, trial.testCase, { rounds: 1 });
-    failed.push(broken.size > 0);
-  } while (!enough());
-  return failed;
+    const trial = await runner.run(pool, finding.trial.testCase);
+    // The log of a fresh process holds nothing that another case wrote.
+    if (failed(trial) && outcomes.length === 0 && trial.log) finding.trial.log = trial.log;
+    outcomes.push(failed(trial));
+  } while (outcomes.length < most && hasTime() && !(untilFailure && outcomes.at(-1)));
+  return outcomes;
 }

@@ -3,29 +3,37 @@ import { UsageError } from "../../text/usage-error.js";
 import type { Profile } from "../core/profile.js";
 import type { Report, RequirementResult } from "../core/report.js";
 import { profileOf, type Requirement } from "../core/requirement.js";
+import { Stopped } from "../core/stopped.js";
+import { withVerdict } from "../core/verdict.js";
 import { VERSION } from "../core/version.js";
-import { AdapterPool, type PoolOptions } from "../protocol/adapter-pool.js";
+import { AdapterPool } from "../protocol/adapter-pool.js";
 import { type Introduction, meet } from "../protocol/hello.js";
 import type { Launch } from "../protocol/peer.js";
-import type { Session } from "../protocol/session.js";
-import { Budget, type Phase, Stopped } from "./budget.js";
-import { CaseQueue } from "./case-queue.js";
+import { Budget } from "./budget.js";
+import { budgetNeeded } from "./budget-needed.js";
 import { DEFAULT_RUNS, DEFAULT_SETTLE, DEFAULT_TIMEOUT, THOROUGH_RUNS } from "./defaults.js";
-import { GivingUp } from "./giving-up.js";
-import { defaultLanes, openLanes } from "./lanes.js";
-import type { SuiteOptions } from "./options.js";
+import type { Finding, SavedCase } from "./finding.js";
+import type { Progress, SuiteOptions } from "./options.js";
 import { ProfileCheck, type Run } from "./profile-check.js";
-import { Progress } from "./progress.js";
-import { skippedRow } from "./rows.js";
-import { Scheduler } from "./scheduler.js";
+import { findingRow, plainRow, rowOf } from "./rows.js";
+import { replayRow, whyNotSent } from "./saved-cases.js";
+import { search } from "./search.js";
 import { select } from "./select.js";
 
-/** Runs the suite on an adapter, and gives the report. */
+export interface SuiteResult {
+  report: Report;
+  /** The faults behind the report's rows, of which one requirement may have several. */
+  findings: Finding[];
+  outcomes: Run["outcomes"];
+  /** Why a saved case may not be sent. */
+  unsent: Map<SavedCase, string>;
+}
+
 export async function runSuite(
   profiles: readonly Profile[],
   launch: Launch,
   options: SuiteOptions,
-): Promise<Report> {
+): Promise<SuiteResult> {
   const { startedAt = performance.now(), budget: seconds = Infinity, signal } = options;
   const budget = new Budget(startedAt, seconds * 1000, signal);
   try {
@@ -42,91 +50,127 @@ async function runWithin(
   profiles: readonly Profile[],
   launch: Launch,
   options: SuiteOptions,
-): Promise<Report> {
+): Promise<SuiteResult> {
   const {
     seed = randomInt(1_000_000),
     thorough = false,
     runs = thorough ? THOROUGH_RUNS : DEFAULT_RUNS,
   } = options;
-  const { timeout = DEFAULT_TIMEOUT, settle = DEFAULT_SETTLE, saved = [], graph, shard, replay } = options;
+  const {
+    timeout = DEFAULT_TIMEOUT,
+    settle = DEFAULT_SETTLE,
+    jobs = 1,
+    saved = [],
+    graph,
+    shard,
+    withoutSmall,
+    drawn,
+  } = options;
   const requirements = profiles.flatMap((profile) => profile.requirements);
+  const selection = select(requirements, options);
+  const checks = new Map<string, ProfileCheck>();
+  const again = (ids: string[]): string => options.again(ids, seed);
+
+  function row(requirement: Requirement): RequirementResult | undefined {
+    if (!selection.chosen.has(requirement)) return undefined;
+    const profile = profileOf(requirement);
+    const check = checks.get(profile);
+    if (run.replay) return (check && findingRow(check, requirement, again)) ?? replayRow(requirement, run);
+    return check
+      ? rowOf(check, requirement, selection, again)
+      : plainRow(requirement, "skipped", `${profile} not claimed`);
+  }
+  const announced = new Map<string, RequirementResult["status"]>();
+  function announce(some: readonly Requirement[], only?: RequirementResult["status"]): void {
+    const rows = (options.onRows ? some : []).flatMap((requirement) => row(requirement) ?? []);
+    const news = rows.filter(({ id, status }) => status === (only ?? status) && announced.get(id) !== status);
+    for (const { id, status } of news) announced.set(id, status);
+    if (news.length > 0) options.onRows?.(news);
+  }
+
   const run: Run = {
     settings: {
       seed,
       runs,
       thorough,
-      saved,
+      shard,
       graph,
-      replay,
-      generatedOnly: options.generatedOnly,
-      frugal: options.budget !== undefined,
+      withoutSmall,
+      drawn,
+      hasBudget: options.budget !== undefined,
     },
-    queueOf: options.queueOf ?? ((...given) => new CaseQueue(...given)),
-    selection: select(requirements, options, shard),
-    again: (ids) => options.again(ids, seed),
-    givingUp: new GivingUp(),
-    known: options.known,
-    refines: options.shrink !== false && !replay,
-    onFinding: options.onFinding,
+    selection,
+    budget,
+    saved,
+    replay: options.replay === true,
+    baseline: options.acceptance,
+    problems: [],
+    givenUp: false,
+    outcomes: new Map(),
+    onFinding(finding) {
+      options.onFinding?.(finding);
+      announce([finding.requirement], "failed");
+    },
   };
 
   let requests = 0;
   const callbacks = profiles.flatMap((profile) => profile.callbacks ?? []);
-  const sessions = { timeout, callbacks, wiretap: options.wiretap, onRequest: () => void requests++ };
-  const introduction = await meet(launch, profiles, { ...sessions, signal: budget.search.signal });
-  const { claims, limits = {} } = introduction;
+  const sessions = {
+    timeout,
+    callbacks,
+    wiretap: options.wiretap,
+    onRequest: () => void requests++,
+    signal: budget.signal,
+  };
+  const introduction = await meet(launch, profiles, sessions);
+  const { claims, limits = {}, session } = introduction;
   const adapter = describe(introduction);
-  // The lines of a wiretap do not say whose they are, so it listens to one lane unless more are asked for.
-  const lanes =
-    options.jobs || options.wiretap
-      ? openLanes(requirements, options.jobs ?? 1)
-      : defaultLanes(requirements, claims);
+  const pools = Array.from(
+    { length: jobs },
+    (_, job) =>
+      new AdapterPool(launch, { ...sessions, limits, settle, pools: jobs }, job === 0 ? session : undefined),
+  );
 
-  /** Does the work of one phase on pools of its own, so that no case which was stopped leaves anything behind. */
-  async function inPhase(
-    { signal }: Phase,
-    work: (pools: AdapterPool[]) => Promise<void>,
-    first?: Session,
-  ): Promise<void> {
-    const shared: PoolOptions = { ...sessions, limits, settle, signal, pools: lanes.length };
-    const pools = lanes.map((_, lane) => new AdapterPool(launch, shared, lane === 0 ? first : undefined));
-    try {
-      await work(pools);
-    } finally {
-      const graceMs = options.signal?.aborted ? 0 : budget.shrinking.end - performance.now();
-      await Promise.all(pools.map((pool) => pool.close(graceMs)));
+  let doubts: string[];
+  try {
+    options.onHello?.(adapter.implementation, seed, adapter.limits);
+    for (const profile of profiles) {
+      const claimed = claims.get(profile.name);
+      if (claimed) checks.set(profile.name, new ProfileCheck(profile, { claims: claimed, limits }, run));
     }
+    doubts = await search([...checks.values()], pools, run, (check) => {
+      options.onCase?.(progressOf(check, [...checks.values()]));
+      if (check.ended && jobs === 1) announce(check.profile.requirements);
+    });
+  } finally {
+    const graceMs = options.signal?.aborted ? 0 : budget.end - performance.now();
+    await Promise.all(pools.map((pool) => pool.close(graceMs)));
+  }
+  announce(requirements);
+
+  const all = [...checks.values()];
+  const chosenIds = [...selection.chosen].map(({ id }): string => id);
+  const unsent = new Map<SavedCase, string>();
+  for (const each of saved.filter(({ requirement }) => chosenIds.includes(requirement))) {
+    const why = whyNotSent(each, checks.get(profileOf({ id: each.requirement })));
+    if (why) unsent.set(each, why);
+    // A baseline's own case is kept back only by narrower claims or limits, which the baseline reports itself.
+    if (why && !each.known) doubts.push(`The saved case ${each.path} was not sent: ${why}.`);
+    else if (!why && !run.outcomes.has(each) && !run.givenUp)
+      doubts.push(`A saved case of ${each.path} was not reached.`);
+  }
+  const findings = all.flatMap((check) => check.findings.all);
+  for (const { requirement, confirmed, shrunk, known } of findings) {
+    if (selection.chosen.has(requirement) || known) continue;
+    if (!confirmed || !shrunk)
+      doubts.push(
+        `A failure may be that of ${requirement.id}, which is not chosen, but that could not be made sure.`,
+      );
   }
 
-  const checks = new Map<string, ProfileCheck>();
-  const row = (requirement: Requirement): RequirementResult | undefined => {
-    const check = checks.get(profileOf(requirement));
-    if (check) return check.row(requirement, (budget.search.signal.reason as Stopped | undefined)?.message);
-    return run.selection.toRun.has(requirement)
-      ? skippedRow(requirement, `${profileOf(requirement)} not claimed`)
-      : undefined;
-  };
-  const progress = new Progress(requirements, checks, lanes, row, options);
-  const scheduler = new Scheduler(checks, lanes, budget, (examination) => progress.onCase(examination));
-
-  await inPhase(
-    budget.search,
-    (pools) => {
-      options.onHello?.(adapter.implementation, seed, adapter.limits);
-      for (const profile of profiles) {
-        const claimed = claims.get(profile.name);
-        if (claimed) checks.set(profile.name, new ProfileCheck(profile, { claims: claimed, limits }, run));
-      }
-      return progress.duringSearch(scheduler.search(pools));
-    },
-    introduction.session,
-  );
-  await inPhase(budget.shrinking, (pools) => progress.during(scheduler.finishRefining(pools)));
-  progress.finish();
-
-  const casesLeft = [...checks.values()].some(({ searched }) => !searched);
-  return {
-    report: 1,
+  const casesLeft = !run.givenUp && all.some(({ ended, leftOut }) => !ended || leftOut > 0);
+  const incomplete = options.signal?.aborted ? "interrupted" : casesLeft ? "budget" : undefined;
+  const report = withVerdict({
     dagcheck: VERSION,
     seed,
     ...adapter,
@@ -139,11 +183,30 @@ async function runWithin(
       budget: options.budget,
     },
     shard,
+    cases: all.reduce((sum, { totals }) => sum + totals.cases, 0),
     requests,
-    incomplete: casesLeft ? (options.signal?.aborted ? "interrupted" : "budget") : undefined,
+    incomplete,
     requirements: requirements.flatMap((requirement) => row(requirement) ?? []),
-    problems: run.givingUp.problems,
+    problems: run.problems,
+    doubts: doubts.length > 0 ? [...new Set(doubts)] : undefined,
     ms: Math.round(performance.now() - budget.started),
+  });
+  if (report.verdict === "inconclusive" && incomplete === "budget")
+    report.budgetNeeded = budgetNeeded(all, report, timeout);
+  return { report, findings, outcomes: run.outcomes, unsent };
+}
+
+function progressOf({ profile, totals }: ProfileCheck, all: ProfileCheck[]): Progress {
+  const judged = all.flatMap(({ evidence, stream }) =>
+    [...evidence.accounts.keys()].map(
+      (each) => stream.failed.has(each) || evidence.missing(each).length === 0,
+    ),
+  );
+  return {
+    profile: profile.name,
+    cases: totals.cases,
+    judged: judged.filter(Boolean).length,
+    inForce: judged.length,
   };
 }
 

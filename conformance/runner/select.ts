@@ -1,7 +1,6 @@
 import { closest } from "fastest-levenshtein";
 import { quote } from "../../text/excerpt.js";
 import { UsageError } from "../../text/usage-error.js";
-import type { Report } from "../core/report.js";
 import { profileOf, type Requirement } from "../core/requirement.js";
 
 export interface Filters {
@@ -12,24 +11,17 @@ export interface Filters {
 }
 
 export interface Selection {
-  /** What the filters leave, in this shard or another. */
+  /** What the filters leave. */
   chosen: ReadonlySet<Requirement>;
   /** What `skip` names. These never fail the run. */
   skipped: ReadonlySet<Requirement>;
-  /** This shard's part of the chosen. */
-  toRun: ReadonlySet<Requirement>;
 }
 
-export function select(
-  requirements: readonly Requirement[],
-  { only = [], skip = [] }: Filters,
-  shard?: Report["shard"],
-): Selection {
+export function select(requirements: readonly Requirement[], { only = [], skip = [] }: Filters): Selection {
   const skipped = new Set(matching(requirements, skip, "--skip"));
   const wanted = only.length > 0 ? matching(requirements, only, "--only") : requirements;
   const chosen = wanted.filter((requirement) => !skipped.has(requirement));
-  const toRun = chosen.filter((_, position) => !shard || position % shard.count === shard.index - 1);
-  return { chosen: new Set(chosen), skipped, toRun: new Set(toRun) };
+  return { chosen: new Set(chosen), skipped };
 }
 
 function matching(

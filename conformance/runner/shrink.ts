@@ -1,111 +1,100 @@
-import { keyOf, type Mismatch, type TestCase } from "../core/case-kind.js";
+import { featuresOf, keyOf, type TestCase } from "../core/case-kind.js";
 import type { AdapterPool } from "../protocol/adapter-pool.js";
-import { type Trial, timedOut } from "./blame.js";
-import type { CaseRunner } from "./case-runner.js";
-import type { Finding } from "./finding.js";
+import { type CaseRunner, type Failure, failed, timedOut } from "./case-runner.js";
+import { type Finding, shows, symptomOf } from "./finding.js";
+import { fitted } from "./fitting.js";
 
 /** Shrinking gives up only when it has used both, so a slow adapter gets as far as a fast one on a small case. */
 const EFFORT = { ms: 10_000, runs: 500 };
 /** Counted and not timed, so that a busy machine arrives at the same counterexample. */
-const MAX_TIMEOUTS = 8;
+const MOST_TIMEOUTS = 60;
 
 export interface Shrinking {
   runner: CaseRunner;
   pool: AdapterPool;
-  /** When to pause, by `performance.now()`. */
+  /** When to stop, by `performance.now()`. */
   deadline: number;
+  /** The faults that have been found before. A smaller case that shows one of those is not taken. */
+  earlier: readonly Finding[];
+  /** How often each candidate is tried: once by default. */
+  attempts?: number;
   /** Whether each candidate is run in a fresh process. */
   isolated?: boolean;
 }
 
-/** Any failure of a case run for `scale` counts as its own, so a smaller case could stray to another fault. */
-export function isShrinkable({ requirement, trial, regressed }: Finding): boolean {
-  return !regressed && !requirement.needs?.includes("scale") && trial.testCase.kind.smaller !== undefined;
-}
+/** A simpler case, and the feature that it tries to do without. */
+type Simpler = [testCase: TestCase, feature?: string];
 
-function showsSameFault(one: Trial, other: Trial): boolean {
-  const words = ({ subject, expected, actual }: Mismatch): string => [subject, expected, actual].join("\n");
-  const symptoms = [...one.broken.values()].map(words);
-  return [...other.broken].some(
-    ([broken, mismatch]) => one.broken.has(broken) || symptoms.includes(words(mismatch)),
-  );
+/** First what the trace shows to be irrelevant goes, then each feature, and then steps and values. */
+function* simplerThan({ testCase, trace }: Failure): Generator<Simpler> {
+  const { kind, data } = testCase;
+  for (const part of kind.relevant?.(data, trace) ?? []) yield [{ kind, data: part }];
+  for (const feature of featuresOf(testCase))
+    for (const other of kind.without(data, feature)) yield [other, feature];
+  for (const smaller of kind.smaller?.(data, trace) ?? []) yield [{ kind, data: smaller }];
 }
 
 /**
- * Replaces a finding's case with the smallest that fails in the same way, giving each candidate `attempts`
- * tries. It works on the case's data, because listed cases, saved cases and users' graphs have no generator.
+ * Replaces a finding's case with the smallest that fails in the same way, and notes the features that it needs.
+ * It works on the case's data, because saved cases and users' graphs have no generator.
  */
-export async function shrink(
-  { runner, pool, deadline, isolated }: Shrinking,
-  finding: Finding,
-  attempts: number,
-): Promise<Finding["stage"]> {
-  if (!isShrinkable(finding)) return "done";
-  const { requirement, trial: failure, tried } = finding;
-  const { kind } = failure.testCase;
-  const { claims, limits } = runner.terms;
-  const hangs = timedOut(failure);
-  const conditions = { timeout: hangs ? pool.briefTimeout : pool.timeout, rounds: 1 };
+export async function shrink(shrinking: Shrinking, finding: Finding): Promise<void> {
+  const { runner, pool, deadline, earlier, attempts = 1, isolated } = shrinking;
+  const found = finding.trial;
+  const hangs = timedOut(found);
   const started = performance.now();
-  let best = failure;
+  const tried = new Set([keyOf(found.testCase)]);
+  /** The features without which a case has passed. */
+  const needed = new Set<string>();
   let [runs, timeouts] = [0, 0];
 
-  const failsAlike = (trial: Trial): boolean =>
-    (failure.unexplained ||
-      (kind.blamesLatestCall ? showsSameFault(best, trial) : trial.broken.has(requirement))) &&
-    trial.testCase.kind === kind &&
-    timedOut(trial) === hangs &&
-    trial.trace.breakdown?.kind === failure.trace.breakdown?.kind;
-
-  function reasonToStop(): Finding["stage"] | undefined {
+  function mustStop(): boolean {
     const now = performance.now();
-    if (timeouts >= MAX_TIMEOUTS || (runs >= EFFORT.runs && now - started > EFFORT.ms)) return "cut short";
-    return now > deadline ? "paused" : undefined;
+    return now > deadline || timeouts >= MOST_TIMEOUTS || (runs >= EFFORT.runs && now - started > EFFORT.ms);
   }
 
-  function* candidates({ testCase: { data }, trace }: Trial): Generator<unknown> {
-    yield* kind.smaller?.(data, trace) ?? [];
-    if (kind === requirement.kind) yield* requirement.plainer?.(data) ?? [];
-  }
-
-  async function fails(testCase: TestCase): Promise<boolean> {
+  async function stillFails(testCase: TestCase): Promise<boolean> {
     for (let attempt = 0; attempt < attempts; attempt++) {
       if (isolated) await pool.restart();
-      const trial = await runner.try(pool, requirement, testCase, conditions);
+      // A wait that is cut short could pass for a case that needs its feature, so none is until a hang has shown.
+      const brief = hangs || timeouts > 0 || earlier.some(({ trial }) => timedOut(trial));
+      const trial = await runner.run(pool, testCase, { brief });
       runs++;
       if (timedOut(trial)) timeouts++;
-      if (!failsAlike(trial)) continue;
-      best = trial;
-      if (!hangs) finding.trial = trial;
+      if (!failed(trial) || timedOut(trial) !== hangs) continue;
+      if (trial.trace.breakdown?.kind !== found.trace.breakdown?.kind) continue;
+      const other = earlier.find((each) => !each.rate && shows(trial, symptomOf(each)));
+      finding.sameFaultAs = other;
+      if (other) return false;
+      finding.trial = trial;
       return true;
     }
     return false;
   }
 
-  /** Tries the candidates from position `from` on, and gives the position of the first that fails. */
-  async function improve(from: number): Promise<number | Finding["stage"]> {
+  /** Tries the simpler cases from position `from` on, and gives the position of the first that fails. */
+  async function improve(from: number): Promise<number | undefined> {
+    const features = featuresOf(finding.trial.testCase);
     let position = -1;
-    for (const data of candidates(best)) {
+    for (const [simpler, feature] of simplerThan(finding.trial)) {
       if (++position < from) continue;
-      const key = keyOf({ kind, data });
-      if (tried.has(key) || !kind.sendable(data, claims) || kind.brokenLimit?.(data, limits)) continue;
-      const stop = reasonToStop();
-      if (stop) return stop;
-      tried.add(key);
-      if (await fails({ kind, data })) return position;
+      const testCase = fitted(simpler, runner.terms);
+      if (!testCase || tried.has(keyOf(testCase))) continue;
+      // A case that gains a feature could fail for a new reason.
+      if (feature === undefined && featuresOf(testCase).some((each) => !features.includes(each))) continue;
+      if (mustStop()) return undefined;
+      tried.add(keyOf(testCase));
+      const fails = await stillFails(testCase);
+      if (feature !== undefined && !fails) needed.add(feature);
+      finding.needs = featuresOf(finding.trial.testCase).filter((each) => needed.has(each));
+      if (fails) return position;
     }
-    return from > 0 ? improve(0) : "done";
+    if (from > 0) return 0;
+    Object.assign(finding, { needs: features, shrunk: true });
+    return undefined;
   }
 
-  tried.add(keyOf(failure.testCase));
-  // Bolder candidates than the one that just worked are unlikely to work now, so they are tried last.
-  let outcome = await improve(0);
-  while (typeof outcome === "number") outcome = await improve(outcome);
-
-  if (hangs && best !== failure) {
-    // A slow answer is no hang: only the full time-out shows one.
-    const confirmed = await runner.try(pool, requirement, best.testCase, { rounds: 1 });
-    if (failsAlike(confirmed)) finding.trial = confirmed;
-  }
-  return outcome;
+  Object.assign(finding, { needs: [], shrunk: false });
+  // Bolder cases than the one that just failed are unlikely to fail now, so they are tried last.
+  for (let from: number | undefined = 0; from !== undefined; ) from = await improve(from);
 }

@@ -12,13 +12,34 @@ import type { Fault } from "../sound/fault.js";
 
 const BUILT = import.meta.url.endsWith(".ts") ? "../../dist/evidence/faulty/main.js" : "../faulty/main.js";
 const MAIN = fileURLToPath(new URL(BUILT, import.meta.url));
+/** For a fault that is caught by running into the time-out. */
+const SHORT_TIMEOUT = 300;
 
-export type FaultCheck = Omit<SuiteOptions, "again">;
+export interface FaultCheck extends Pick<SuiteOptions, "seed" | "runs" | "drawn"> {
+  /** Goes on after the fault has been blamed as it should be, to see what else it is blamed on. */
+  whole?: boolean;
+}
 
-/** Runs the suite on an adapter that claims every profile and has this one fault. `only` chooses among them. */
-export function checkFault(fault: Fault, options: FaultCheck): Promise<Report> {
+/** The default check of a fault's profile. */
+export async function checkFault(fault: Fault, { whole, ...options }: FaultCheck): Promise<Report> {
+  const timeout = fault.hangs ? SHORT_TIMEOUT : DEFAULT_TIMEOUT;
   const launch = fault.stdio
     ? child([process.execPath, MAIN, fault.name])
-    : inProcess(adapterFor(withEveryProfile(fault)), options.timeout ?? DEFAULT_TIMEOUT);
-  return runSuite(PROFILES, launch, { ...options, again: () => "" });
+    : inProcess(adapterFor(withEveryProfile(fault)), timeout);
+  const stop = new AbortController();
+  const { report } = await runSuite(PROFILES, launch, {
+    ...options,
+    timeout,
+    only: [fault.profile],
+    signal: stop.signal,
+    again: () => "",
+    onFinding({ requirement, confirmed }) {
+      if (!whole && confirmed && requirement.id === fault.blame) stop.abort();
+    },
+  });
+  return report;
+}
+
+export function failedIds({ requirements }: Report): string[] {
+  return requirements.filter(({ status }) => status === "failed").map(({ id }) => id);
 }

@@ -10,20 +10,20 @@ import { runSuite } from "../../conformance/runner/run-suite.js";
 const TIMEOUT = 30_000;
 
 /** Runs the suite on a lawful implementation, or on an adapter given as a program and its arguments. */
-export function checkLawful(
+export async function checkLawful(
   subject: Implementation | string[],
   options: Omit<SuiteOptions, "again">,
 ): Promise<Report> {
   const launch = Array.isArray(subject) ? child(subject) : inProcess(adapterFor(subject), TIMEOUT);
-  return runSuite(PROFILES, launch, { timeout: TIMEOUT, ...options, again: () => "" });
+  return (await runSuite(PROFILES, launch, { timeout: TIMEOUT, ...options, again: () => "" })).report;
 }
 
-/** Each failure and problem of a report, in words. */
-export function alarmsIn({ requirements, problems }: Report): string[] {
-  const failures = requirements.flatMap(({ id, counterexample }) => {
-    if (!counterexample) return [];
+/** All that keeps a report from passing, in words. */
+export function alarmsIn({ requirements, problems, doubts = [] }: Report): string[] {
+  const failures = requirements.flatMap(({ id, status, note, counterexample }) => {
+    if (!counterexample) return status === "unjudged" ? `${id} ${note}` : [];
     const { lines, subject, expected, actual, stderr = "" } = counterexample;
     return [id, ...lines, `${subject}: expected ${expected}, got ${actual}`, stderr].join("\n    ").trimEnd();
   });
-  return [...failures, ...problems];
+  return [...failures, ...problems, ...doubts];
 }

@@ -56,10 +56,10 @@ export const FAULTS: Fault[] = [
   ...transport(everything),
 ];
 
-/** The faults whose names match one of these regular expressions, or all if none is given. */
+/** The faults whose names or requirements match one of these regular expressions, or all if none is given. */
 export function faultsMatching(patterns: string[]): Fault[] {
   const pattern = new RegExp(patterns.join("|"));
-  return FAULTS.filter(({ name }) => pattern.test(name));
+  return FAULTS.filter(({ name, blame }) => pattern.test(name) || pattern.test(blame));
 }
 
 /** Counts a fault once, however many profiles it is planted in. */

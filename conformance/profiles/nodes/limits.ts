@@ -1,35 +1,20 @@
-import { idsIn, plainName } from "../../generators/shapes.js";
-import { isAcyclic } from "../../generators/validity.js";
+import { idsIn } from "../../generators/shapes.js";
 import { avoids, type LimitName, type Limits } from "../../protocol/limits.js";
 import type { Node } from "../../protocol/messages.js";
 
 /** The only ids that are sent under `avoid: "odd-ids"`. */
 const LETTER_AND_NUMBER = /^[a-z][0-9]+$/;
 
-/** What to say of a failure that looks like a limit which the adapter has not declared. */
-export const LIMIT_HINTS = {
-  cycles: 'If it takes cycles by design, an adapter can list "cycles" in limits.avoid.',
-  empty: 'If it turns down an empty graph by design, an adapter can list "empty" in limits.avoid.',
-  "odd-ids": 'If it restricts ids by design, an adapter can list "odd-ids" in limits.avoid.',
-  nodes: "If it takes only so many nodes by design, an adapter can give that number as limits.nodes.",
-};
-
-/** The limit that forbids sending this graph. Every id that a reference names is an id of the graph. */
+/** The limit that forbids sending this graph, of those that no feature stands for. */
 export function brokenNodeLimit(nodes: readonly Node[], limits: Limits): LimitName | undefined {
   if (nodes.length > mostNodes(limits)) return "nodes";
-  if (avoids(limits, "empty") && nodes.length === 0) return "empty";
-  if (avoids(limits, "cycles") && !isAcyclic(nodes)) return "cycles";
-  if (avoids(limits, "odd-ids") && !idsIn(nodes).every((id) => LETTER_AND_NUMBER.test(id))) return "odd-ids";
-  return undefined;
+  return avoids(limits, "odd-ids") && !idsIn(nodes).every((id) => LETTER_AND_NUMBER.test(id))
+    ? "odd-ids"
+    : undefined;
 }
 
 export function mostNodes(limits: Limits): number {
   return limits.nodes ?? Number.POSITIVE_INFINITY;
-}
-
-/** Names nodes by position: `a`, `b`, `c`, or `a1`, `b1`, `c1` where the limits need that. */
-export function nameWithin(limits: Limits): (position: number) => string {
-  return avoids(limits, "odd-ids") ? (position) => numbered(plainName(position), 1) : plainName;
 }
 
 function numbered(id: string, number: number): string {

@@ -1,5 +1,5 @@
 import { quote } from "../../../text/excerpt.js";
-import type { Mismatch } from "../../core/case-kind.js";
+import type { Difference } from "../../core/case-kind.js";
 import { own } from "../../core/compare.js";
 import { type StepResult, stepResult } from "../../protocol/messages.js";
 
@@ -9,7 +9,7 @@ export function entryOf(results: unknown, id: string): StepResult | undefined {
   return stepResult.safeParse(entry).success ? (entry as StepResult) : undefined;
 }
 
-export function noEntry(results: unknown, id: string): Mismatch {
+export function noEntry(results: unknown, id: string): Difference {
   return {
     subject: `results[${quote(id)}]`,
     expected: "a status and an output",

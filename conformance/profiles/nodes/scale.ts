@@ -1,13 +1,15 @@
 import { z } from "zod";
-import { type CaseKind, type Exhibit, testCase } from "../../core/case-kind.js";
-import { type Requirement, unclaimed } from "../../core/requirement.js";
+import { brokeDown, type CaseKind, type Exhibit, type TestCase, testCase } from "../../core/case-kind.js";
+import type { Requirement } from "../../core/requirement.js";
 import { chain, fanOutAndIn, ladder, named, type Shape } from "../../generators/shapes.js";
 import { markValid } from "../../generators/validity.js";
 import type { NodeCase, NodeProfile, NodeTrace } from "./node-profile.js";
 
 const DIAMONDS = 40;
 const WIDTH = 2000;
-export const PATIENCE = 10;
+/** More than any other case, so that these end the opening. */
+const COST = 100;
+export const SCALE_TIMEOUT_FACTOR = 10;
 
 export const scaleCase = z.object({
   shape: z.enum(["chain", "ladder", "fan-in"]),
@@ -31,7 +33,7 @@ export function fullShape({ shape }: ScaleCase, length: number): Shape {
   return shape === "ladder" ? ladder(DIAMONDS) : fanOutAndIn(WIDTH + 2);
 }
 
-/** The control: a fault that shows here too has nothing to do with size. */
+/** A fault that shows here too has nothing to do with size. */
 export function miniatureShape({ shape }: ScaleCase): Shape {
   return { chain: chain(5), ladder: ladder(2), "fan-in": fanOutAndIn(5) }[shape];
 }
@@ -55,12 +57,13 @@ export function scaleExhibit({ shape, reversed, failing }: ScaleCase, nodes: num
   return { size, lines: [line.join(", ")], nodes: [] };
 }
 
-/** `scale` for `order`, `plan` or `graph`: all of `others` must hold on the large shapes. */
-export function scaleRequirement<Case extends NodeCase, T extends NodeTrace>(
-  profile: NodeProfile<Case, T>,
-  others: Requirement<Case, T>[],
+/** The capability `scale` of `order`, `plan` or `graph`: its requirement, its cases and their kind. */
+export function scaleOf<Case extends NodeCase, T extends NodeTrace>(
+  profile: NodeProfile<Case>,
+  ordinary: CaseKind<Case, T>,
+  cases: ScaleCase[],
   speedUp: (data: Case) => Case = (data) => data,
-): Requirement<ScaleCase, T & { large: ScaleCase }> {
+): { requirement: Requirement; kind: CaseKind; cases: TestCase[] } {
   const { name, sizes } = profile;
   const build = ({ reversed, failing }: ScaleCase, shape: Shape): Case => {
     // A join's dependencies are reversed with the list, so that the last of them is still the last to be ready.
@@ -70,33 +73,36 @@ export function scaleRequirement<Case extends NodeCase, T extends NodeTrace>(
     markValid(data.nodes);
     return data;
   };
-  // A plan reports its whole order even if its first step fails, and then runs one step at a time. So the listing
-  // and the width show in the cases that fail at once, without thousands of tool calls.
-  const showsMore = ({ shape, reversed, failing }: ScaleCase): boolean =>
-    name !== "plan" || failing || (reversed && shape !== "fan-in");
+  const situationOf = (large: ScaleCase): string => scaleExhibit(large, sizes.scale).lines.join();
   const kind: CaseKind<ScaleCase, T & { large: ScaleCase }> = {
     name: `${name}-scale`,
     schema: scaleCase,
-    patience: PATIENCE,
+    timeoutFactor: SCALE_TIMEOUT_FACTOR,
     sendable: (_, claims) => claims.has("scale"),
+    features: () => ["scale"],
+    without: (large) => [testCase(ordinary, build(large, miniatureShape(large)))],
+    coverage: (large) => ({
+      situations: [situationOf(large)],
+      cost: large.shape === "ladder" ? COST / 10 : COST,
+    }),
     async run(large, pool) {
-      const trace = await profile.kind.run(build(large, fullShape(large, sizes.scale)), pool);
-      const inForce = others.filter((other) => unclaimed(other, pool.claims).length === 0);
+      const trace = await ordinary.run(build(large, fullShape(large, sizes.scale)), pool);
+      const difference = trace.mismatch ?? (trace.breakdown && brokeDown("the adapter", trace.breakdown));
       return {
         ...trace,
         large,
-        mismatch: trace.mismatch ?? inForce.map((other) => other.judge?.(trace)).find(Boolean),
+        mismatch: difference && { ...difference, aspect: "scale", disproves: undefined },
       };
     },
     exhibit: ({ large, nodes }) => scaleExhibit(large, nodes.length),
   };
-  return {
+  const requirement: Requirement = {
     id: `${name}.scale`,
     sentence: scaleSentence(sizes.scale),
     needs: ["scale"],
-    kind,
-    listed: () => ({ cases: scaleCases({ reversed: true, failing: name !== "order" }).filter(showsMore) }),
-    reached: ({ nodes }) => nodes.length === sizes.scale,
-    controls: (large) => [testCase(profile.kind, build(large, miniatureShape(large)))],
+    harm: "hang",
+    essential: cases.map(situationOf),
+    owns: ["scale", "width"],
   };
+  return { requirement, kind, cases: cases.map((large) => testCase(kind, large)) };
 }

@@ -1,16 +1,16 @@
 import { quote } from "../../../text/excerpt.js";
-import type { Mismatch } from "../../core/case-kind.js";
-import { type Deviation, differs, notEachOnce, sameJson } from "../../core/compare.js";
+import type { Difference, Mismatch } from "../../core/case-kind.js";
+import { differs, notEachOnce, sameJson } from "../../core/compare.js";
 import type { Node } from "../../protocol/messages.js";
 
 export type OrderAspect = "once" | "dependencies" | "stable";
 
 /** The first rule that the order of a valid graph breaks. `stable` is the model's order, if that was claimed. */
-export function firstDeviation(
+export function wrongOrder(
   nodes: Node[],
   order: string[],
   stable: string[] | undefined,
-): Deviation<OrderAspect> | undefined {
+): Mismatch<OrderAspect> | undefined {
   if (sameJson(stable, order)) return undefined;
   const ids = nodes.map(({ id }) => id);
   const incomplete = notEachOnce(ids, order);
@@ -20,7 +20,7 @@ export function firstDeviation(
   return stable && { aspect: "stable", ...differs("order", stable, order) };
 }
 
-function tooEarly(nodes: Node[], order: string[]): Mismatch | undefined {
+function tooEarly(nodes: Node[], order: string[]): Difference | undefined {
   const places = new Map(order.map((id, place) => [id, place]));
   for (const { id, depends_on } of nodes) {
     const later = depends_on.find((dependency) => (places.get(dependency) ?? 0) > (places.get(id) ?? 0));
