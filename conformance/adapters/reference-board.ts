@@ -15,22 +15,23 @@ function modelBoard(claims: ReadonlySet<string>): Board<string> {
   const ready = (): string[] => model.ready(tasks, claims).map(({ id }) => id);
 
   function make(write: model.Write, ...named: string[]): { refused: true } | undefined {
-    if (named.some((id) => !model.find(tasks, id)) || model.mustRefuse(tasks, write))
+    if (named.some((id) => !model.find(tasks, id)) || model.mustRefuse(tasks, write, claims))
       return { refused: true };
     tasks = model.apply(tasks, write);
     return undefined;
   }
 
   return {
-    add(title, on) {
+    add(title, on, parent) {
       const id = `task-${titles.size + 1}`;
       titles.set(id, title);
-      return make({ op: "add", id, on }, ...on) ?? id;
+      return make({ op: "add", id, on, parent }, ...on, ...(parent === undefined ? [] : [parent])) ?? id;
     },
     set: (id, state) => make({ op: "set", id, state }, id),
     link: (id, on) => make({ op: "link", id, on }, id, on),
     unlink: (id, on) => make({ op: "unlink", id, on }, id, on),
     remove: (id) => make({ op: "remove", id }, id),
+    unknownId: () => "task-0",
     ready,
     next: () => ready()[0],
     list: () =>

@@ -1,13 +1,15 @@
 import type fc from "fast-check";
 import { z } from "zod";
 import type { Write } from "../../../src/model/board.js";
+import type { Terms } from "../../core/requirement.js";
 import { checkedOptions, claimsOption, shrinkable } from "../../generators/arbitrary.js";
-import { fewerSteps } from "../histories/fewer-steps.js";
-import { isSendableHistory, MOST_TASKS, peakOf, pruned } from "./history.js";
-import { HistoryBuilder } from "./history-builder.js";
+import { builderFor, type Order } from "../histories/draw.js";
+import { predict } from "../histories/history.js";
+import { fewerSteps } from "../histories/smaller.js";
+import { type Call, isWrite, MOST_TASKS, write } from "./calls.js";
+import { generator } from "./generator.js";
 import { type BoardCapability, board } from "./protocol.js";
-import { editor, renumbered } from "./smaller.js";
-import { isWrite, writeSchema } from "./writes.js";
+import { renamed, rules } from "./rules.js";
 
 export interface BoardHistoryOptions {
   /** What the board claims, which decides the calls that it gets. The default is nothing. */
@@ -24,11 +26,11 @@ const historyOptions = z.strictObject({
   maxTasks: z.int().min(1).max(MOST_TASKS).default(MOST_TASKS),
 });
 
-const history = z.array(writeSchema);
+const history = z.array(write);
 
 /**
- * Writes that may be made in turn on an empty board, if it refuses only the links that close a cycle. A task's
- * id is its title.
+ * Writes that may be made in turn on an empty board, if it refuses only what it must. A task's id is its
+ * title, and the id `unknown` stands for one that no task has had.
  */
 export function boardHistory(options: BoardHistoryOptions = {}): fc.Arbitrary<Write[]> {
   const {
@@ -36,18 +38,31 @@ export function boardHistory(options: BoardHistoryOptions = {}): fc.Arbitrary<Wr
     maxCalls,
     maxTasks,
   } = checkedOptions("boardHistory", historyOptions, options);
-  const fits = (steps: Write[]): boolean =>
-    steps.length <= maxCalls && peakOf(steps) <= maxTasks && isSendableHistory({ steps }, claims);
+  const terms: Terms = { claims, limits: { nodes: maxTasks } };
+  const allowed = (steps: Call[]): Write[] =>
+    predict(rules, { steps }, terms).flatMap(({ made }) => (made && isWrite(made.call) ? [made.call] : []));
   return shrinkable<Write[]>({
     draw(random) {
-      const builder = new HistoryBuilder(random, { claims, limits: { nodes: maxTasks } });
-      builder.extend(random.int(0, maxCalls), { add: 5, "repeated add": 0.5 });
-      return builder.writes;
+      const order: Order = {
+        ...terms,
+        storage: "memory",
+        index: random.int(0, 99),
+        opening: false,
+        thorough: false,
+      };
+      const builder = builderFor(generator, random, order);
+      const length = random.int(0, maxCalls);
+      for (let left = length; left > 0 && builder.calls.filter(isWrite).length < length; left -= 4)
+        generator.build(builder, order);
+      return builder.calls.filter(isWrite).slice(0, length);
     },
     *smaller(writes) {
-      for (const steps of fewerSteps(editor, writes)) yield pruned({ steps }, claims).steps.filter(isWrite);
-      yield renumbered(writes);
+      for (const steps of fewerSteps(rules, writes)) yield allowed(steps as Call[]);
+      yield renamed(writes);
     },
-    accepts: (value) => history.safeParse(value).success && fits(value as Write[]),
+    accepts(value) {
+      const { data: writes } = history.safeParse(value);
+      return writes !== undefined && writes.length <= maxCalls && allowed(writes).length === writes.length;
+    },
   });
 }

@@ -2,7 +2,8 @@ import { z } from "zod";
 import { STATES, type State } from "../../../src/model/board.js";
 import { empty } from "../../protocol/messages.js";
 import { type Awaitable, isRefusal, type Method, method, refusable } from "../../protocol/method.js";
-import { handle, lacks, type ProfileProtocol } from "../../protocol/profile-protocol.js";
+import { handle, type ProfileProtocol } from "../../protocol/profile-protocol.js";
+import { holder } from "../histories/holder.js";
 
 const CAPABILITIES = [
   "start",
@@ -16,6 +17,11 @@ const CAPABILITIES = [
   "remove",
   "next",
   "list",
+  "guards-start",
+  "guards-done",
+  "refuses-unknown",
+  "refuses-unknown-links",
+  "subtasks",
   "durable",
   "shared",
 ] as const;
@@ -35,6 +41,7 @@ export interface BoardTask<Id extends BoardId = BoardId> {
 const id = z.union([z.string(), z.int(), z.bigint()]) as z.ZodType<BoardId>;
 const state = z.enum(STATES);
 const task = z.object({ id, title: z.string(), state, depends_on: z.array(id) });
+const newTask = z.object({ title: z.string(), depends_on: z.array(id.nullable()), parent: id.optional() });
 const edge = z.object({ id, on: id });
 const refusal = z.object({ refused: z.literal(true) });
 type Refused = z.infer<typeof refusal>;
@@ -45,11 +52,9 @@ const givingIds = <M extends Method>(described: M): M => ({ ...described, hasLar
 export const METHODS = {
   new: method("board.new", empty, empty),
   open: method("board.open", z.object({ path: z.string() }), empty),
-  add: givingIds(
-    refusable("board.add", task.pick({ title: true, depends_on: true }), z.object({ id }), refusal),
-  ),
+  add: givingIds(refusable("board.add", newTask, z.object({ id }), refusal)),
   set: refusable("board.set", z.object({ id, state }), empty, refusal),
-  link: refusable("board.link", edge, empty, refusal),
+  link: refusable("board.link", edge.extend({ on: id.nullable() }), empty, refusal),
   unlink: refusable("board.unlink", edge, empty, refusal),
   remove: refusable("board.remove", z.object({ id }), empty, refusal),
   ready: givingIds(method("board.ready", empty, z.object({ ids: z.array(id) }))),
@@ -70,8 +75,8 @@ type Outcome = Awaitable<Refused | undefined> | Awaitable<void>;
 
 /** One board. An optional method is called only if its capability is claimed. */
 export interface Board<Id extends BoardId = BoardId> {
-  /** Returns the id of the new task. */
-  add(title: string, dependsOn: Id[]): Awaitable<Id | Refused>;
+  /** Returns the id of the new task. It has a `parent` only with `subtasks`. */
+  add(title: string, dependsOn: Id[], parent?: Id): Awaitable<Id | Refused>;
   set(id: Id, state: BoardState): Outcome;
   ready(): Awaitable<Id[]>;
   link?(id: Id, on: Id): Outcome;
@@ -79,6 +84,11 @@ export interface Board<Id extends BoardId = BoardId> {
   remove?(id: Id): Outcome;
   next?(): Awaitable<Id | null | undefined>;
   list?(): Awaitable<BoardTask<Id>[]>;
+  /**
+   * For `refuses-unknown` and `refuses-unknown-links`: an id of the usual form that no task has had, and that the
+   * next `add` would not give. It takes the place of `null` in a request.
+   */
+  unknownId?(): Awaitable<Id>;
   /** Releases files and connections once the board is no longer held. */
   close?(): Awaitable<void>;
 }
@@ -88,48 +98,35 @@ export const board: ProfileProtocol<BoardImplementation, BoardCapability> = {
   capabilities: CAPABILITIES,
   needs: [
     ["refuses-cycles", "link"],
+    ["guards-start", "start"],
+    ["refuses-unknown-links", "link"],
     ["durable", "list"],
     ["shared", "durable"],
   ],
   excludes: [["cancel-frees", "cancel-blocks"]],
   methods: Object.values(METHODS),
   serve(implementation) {
-    let held: Board | undefined;
-    function boardWith(name: keyof Board): Required<Board> {
-      if (!held) return lacks("a board: send board.new first");
-      return held[name] ? (held as Required<Board>) : lacks(`the board method ${name}`);
-    }
-
-    async function release(): Promise<void> {
-      const former = held;
-      held = undefined;
-      await former?.close?.();
-    }
-
-    async function hold(obtain: () => Awaitable<Board>): Promise<Record<string, never>> {
-      await release();
-      held = await obtain();
-      return {};
-    }
+    const { create, open, release, having } = holder("board", "board", implementation);
+    const known = async (id: BoardId | null): Promise<BoardId> => id ?? having("unknownId").unknownId();
 
     async function written(outcome: Outcome): Promise<Refused | Record<string, never>> {
       return isRefusal(await outcome) ? { refused: true } : {};
     }
 
     const handlers = [
-      handle(METHODS.new, () => hold(() => implementation.create())),
-      handle(METHODS.open, ({ path }) => hold(() => implementation.open?.(path) ?? lacks("board.open"))),
-      handle(METHODS.add, async ({ title, depends_on }) => {
-        const added = await boardWith("add").add(title, depends_on);
+      handle(METHODS.new, create),
+      handle(METHODS.open, open),
+      handle(METHODS.add, async ({ title, depends_on, parent }) => {
+        const added = await having("add").add(title, await Promise.all(depends_on.map(known)), parent);
         return isRefusal(added) ? added : { id: added as BoardId };
       }),
-      handle(METHODS.set, ({ id, state }) => written(boardWith("set").set(id, state))),
-      handle(METHODS.link, ({ id, on }) => written(boardWith("link").link(id, on))),
-      handle(METHODS.unlink, ({ id, on }) => written(boardWith("unlink").unlink(id, on))),
-      handle(METHODS.remove, ({ id }) => written(boardWith("remove").remove(id))),
-      handle(METHODS.ready, async () => ({ ids: await boardWith("ready").ready() })),
-      handle(METHODS.next, async () => ({ id: (await boardWith("next").next()) ?? null })),
-      handle(METHODS.list, async () => ({ tasks: await boardWith("list").list() })),
+      handle(METHODS.set, ({ id, state }) => written(having("set").set(id, state))),
+      handle(METHODS.link, async ({ id, on }) => written(having("link").link(id, await known(on)))),
+      handle(METHODS.unlink, ({ id, on }) => written(having("unlink").unlink(id, on))),
+      handle(METHODS.remove, ({ id }) => written(having("remove").remove(id))),
+      handle(METHODS.ready, async () => ({ ids: await having("ready").ready() })),
+      handle(METHODS.next, async () => ({ id: (await having("next").next()) ?? null })),
+      handle(METHODS.list, async () => ({ tasks: await having("list").list() })),
     ];
     return { handlers, release };
   },

@@ -1,83 +1,142 @@
+// What the rules can tell apart about a call, in phrases that name no task.
 import {
   type Board,
-  blockers,
   dependents,
   find,
+  isSubtask,
+  mayRefuse,
+  mustRefuse,
   ready,
   type Task,
   type Write,
 } from "../../../src/model/board.js";
 import { ancestorsIn } from "../../../src/model/order.js";
-import type { Claims } from "../../protocol/claims.js";
-import type { Prediction } from "./history.js";
-import { isWrite, type Move, moveOf, tasksIn } from "./writes.js";
+import { isRefusal } from "../../protocol/method.js";
+import { isLinked, isWrite, type Made, moveOf, repeatsDependency, standing } from "./calls.js";
 
-/** A write that has been made. */
-export interface Made {
-  write: Write;
-  move: Move;
+const when = (condition: unknown, situation: string): string[] => (condition ? [situation] : []);
+const count = (size: number): string => ["no", "one"][size] ?? "several";
+const withArticle = (noun: string): string => `${/^[aeiou]/.test(noun) ? "an" : "a"} ${noun}`;
+
+export function situations(made: Made, past: Made[]): string[] {
+  const { call, before, claims, answer } = made;
+  if (!isWrite(call)) return ofRead(made, past);
+  const isRefused = mustRefuse(before.tasks, call, claims);
+  const move = withArticle(
+    `${repeatsDependency(call) || isLinked(before.tasks, call) ? "repeating " : ""}${moveOf(made)}`,
+  );
+  return [
+    move,
+    ...ofWrite(made, call, past).map((situation) => `${move} ${situation}`),
+    ...when(
+      "on" in call && call.op !== "unlink" && [call.on].flat().some((id) => isSubtask(before.tasks, id)),
+      "an add or link on a subtask",
+    ),
+    ...when(isRefused || mayRefuse(before.tasks, call), "a call that may be refused"),
+    ...when(answer === undefined ? isRefused : isRefusal(answer), "a refusal"),
+  ];
 }
 
-const few = (count: number): string => (count > 2 ? "many" : `${count}`);
-
-/** What the model's rules tell apart about a write: its task, that task's neighbours, its effect, and its past. */
-export function situationsOf(
-  made: Made,
-  before: Board,
-  after: Board,
-  past: Made[],
-  claims: Claims,
-): string[] {
-  const { write, move } = made;
-  const task = (find(before, write.id) ?? find(after, write.id)) as Task;
-  const above = [...new Set([...task.depends_on, ...tasksIn(write).slice(1)])].flatMap(
-    (id) => find(before, id) ?? [],
-  );
-  const below = dependents(before, task.id);
-  const change = ready(after, claims).length - ready(before, claims).length;
-  const latestOn = (tasks: Task[]): Move | undefined =>
-    past.findLast(({ write }) => tasks.some(({ id }) => id === write.id))?.move;
-
+function ofRead({ call: { op }, after: { tasks }, claims }: Made, past: Made[]): string[] {
+  const latest = past.findLast(({ call }) => isWrite(call));
+  const hadDependent = latest?.call.op === "set" && dependents(tasks, latest.call.id).length > 0;
+  const readyTasks = count(ready(tasks, claims).length);
   return [
-    `of a task that is ${task.state}`,
-    `with ${few(above.length)} dependencies and ${few(below.length)} dependents`,
-    `that leaves ${few(Math.abs(change))} ${change < 0 ? "fewer" : "more"} ready`,
-    ...above.map(({ state }) => `below a task that is ${state}`),
-    ...below.map(
-      (other) =>
-        `above a task that is ${other.state}, with ${few(blockers(after, other, claims).length)} blockers`,
+    `${op} with ${readyTasks} ready`,
+    `${op} after ${latest && withArticle(moveOf(latest))}`,
+    ...when(hadDependent, `${op} after a set of a task with a dependent`),
+    ...new Set(tasks.map((task) => `${op} with a task that is ${standing(tasks, task, claims)}`)),
+    ...new Set(
+      tasks.map(
+        (task) => `${op} with ${readyTasks} ready, and a task that is ${standing(tasks, task, claims)}`,
+      ),
     ),
-    `after ${latestOn([task])} of the task`,
-    `after ${latestOn(above)} above`,
+    ...when(
+      tasks.some(({ depends_on }) => depends_on.length > 1),
+      `${op} with a task that has several dependencies`,
+    ),
+    ...when(
+      tasks.some(({ id }) => isSubtask(tasks, id)),
+      `${op} with a subtask`,
+    ),
+  ];
+}
+
+/** A write's task, that task's neighbours, its effect on them, and what was last done to each. */
+function ofWrite({ before, after, claims }: Made, call: Write, past: Made[]): string[] {
+  const was = (task: Task): string => standing(before.tasks, task, claims);
+  const is = ({ id }: Task): string => {
+    const task = find(after.tasks, id);
+    return task ? standing(after.tasks, task, claims) : "gone";
+  };
+  const latestOn = (tasks: Task[]): string => {
+    const latest = past.findLast(({ call }) => isWrite(call) && tasks.some(({ id }) => id === call.id));
+    return latest ? withArticle(moveOf(latest)) : "nothing";
+  };
+  const task = find(before.tasks, call.id) ?? find(after.tasks, call.id);
+  const named = ("on" in call ? [call.on].flat() : (task?.depends_on ?? [])).flatMap(
+    (id) => find(before.tasks, id) ?? [],
+  );
+  const below = dependents(before.tasks, call.id);
+  const others = before.tasks.filter((other) => other !== task && !below.includes(other));
+  const parent = call.op === "add" ? find(before.tasks, call.parent ?? "") : undefined;
+  const latest = past.findLast(({ call }) => isWrite(call));
+  const found = [
+    ...(task
+      ? [
+          `of a task that is ${was(task)}`,
+          `that leaves its task ${is(task)}`,
+          `after ${latestOn([task])} of its task`,
+        ]
+      : []),
+    ...named.map((other) => `on a task that is ${was(other)}`),
+    ...named.map((other) => `on a task that is ${was(other)}, which leaves its task ${task && is(task)}`),
+    ...when(new Set(named.map(({ state }) => state)).size > 1, "on tasks in different states"),
+    ...below.flatMap((other) => {
+      const effect = `that ${was(other) === is(other) ? "leaves" : "makes"} a dependent ${is(other)}`;
+      const ofSubtask = when(isSubtask(before.tasks, call.id), `of a subtask ${effect}`);
+      return [
+        effect,
+        ...ofSubtask,
+        ...when(other.depends_on.length > 1, `${effect}, which has several dependencies`),
+      ];
+    }),
+    ...others.map((other) => `beside a task that is ${was(other)}`),
+    ...when(call.op === "add" && named.length === 0, "on no other task"),
+    // These two do not depend on the answer, since such a call may be refused.
+    ...when(
+      call.op === "remove" &&
+        below.some((other) => was(other) === "blocked" && other.depends_on.length === 1),
+      "that may free a dependent",
+    ),
+    ...when(
+      repeatsDependency(call),
+      `on tasks that are ${named.every(({ state }) => state === "done") ? "" : "not "}all done`,
+    ),
+    ...when(parent?.subtasks, "beside another"),
+    ...when(call.op === "add" && before.tasks.length > 1, "of a third task"),
+    ...when(latest, `after ${latest && withArticle(moveOf(latest))}`),
+    `after ${latestOn(named)} above`,
     `after ${latestOn(below)} below`,
-    `after ${past.at(-1)?.move}`,
-    ...(write.op === "link" ? searchSituations(before, write) : []),
-  ].map((situation) => `${move} ${situation}`);
+    ...(call.op === "link" ? ofSearch(before.tasks, call) : []),
+  ];
+  return [...new Set(found)];
 }
 
 /** What a search for a cycle meets, going from the new dependency through its own. */
-function searchSituations(board: Board, { id, on }: { id: string; on: string }): string[] {
+function ofSearch(board: Board, { id, on }: { id: string; on: string }): string[] {
+  if (!find(board, on)) return [];
   const ancestors = ancestorsIn(board);
   const met = [on, ...ancestors(on)];
   const onCycle = met.filter((other) => other === id || ancestors(other).includes(id));
   const edges = met.flatMap((other) => find(board, other)?.depends_on ?? []);
-  const forks = met.filter((other) => (find(board, other)?.depends_on.length ?? 0) > 1);
+  const isShort = find(board, on)?.depends_on.includes(id);
   return [
-    `through ${onCycle.length} tasks, with ${few(edges.length - new Set(edges).size)} shared dependencies`,
-    `past ${few(met.length - onCycle.length)} other tasks and ${few(forks.length)} forks`,
-    `to a task that it ${ancestors(id).includes(on) ? "depends" : "does not depend"} on`,
+    ...when(
+      onCycle.length > 0,
+      `through ${id === on ? "one task" : isShort ? "two tasks" : "three tasks or more"}`,
+    ),
+    `with ${onCycle.length} tasks on cycles, ${count(met.length - onCycle.length)} beside them and ${count(edges.length - new Set(edges).size)} shared`,
+    ...when(ancestors(id).includes(on), "to a task that it waits for already"),
   ];
-}
-
-/** The situations of every write in a history, and of every read. */
-export function situationsIn(predictions: Prediction[], claims: Claims): string[] {
-  const past: Made[] = [];
-  return predictions.flatMap(({ step, before, after }) => {
-    if (!isWrite(step))
-      return `${step.op} after ${past.at(-1)?.move}, with ${few(ready(after, claims).length)} ready`;
-    const made = { write: step, move: moveOf(step, before) };
-    const situations = situationsOf(made, before, after, past, claims);
-    past.push(made);
-    return situations;
-  });
 }

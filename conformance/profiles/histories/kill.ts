@@ -1,7 +1,6 @@
 import { z } from "zod";
-import type { Row } from "../../core/lines.js";
 import type { AdapterPool } from "../../protocol/adapter-pool.js";
-import type { Sent } from "./rules.js";
+import type { Pending } from "../../protocol/session.js";
 
 /** A step of a history that kills the adapter and opens its folder in a new process. */
 export const killStep = z.object({
@@ -20,8 +19,6 @@ export type Kill = z.infer<typeof killStep>;
 /** A kill with no call in flight. */
 export const KILL_BETWEEN_CALLS: Kill = { op: "kill", sent: 0, answered: 0, micros: 0 };
 
-export const KILL_ROW: Row = ["SIGKILL, and a new process"];
-
 /** What starting a process adds to a case's `Coverage.cost`. */
 export const PROCESS_COST = 20;
 
@@ -33,14 +30,14 @@ export const PROCESS_COST = 20;
  */
 export async function killDuring(
   pool: AdapterPool,
-  calls: Sent[],
+  calls: Pending<unknown>[],
   { answered, micros, phase = 0 }: Kill,
   msPerCall = 0,
 ): Promise<void> {
   const sentAt = performance.now();
   const session = await pool.session();
   const awaited = calls.slice(0, answered);
-  for (const { answer } of awaited) await session.reply(answer);
+  for (const answer of awaited) await session.reply(answer);
   const perCall = awaited.length > 0 ? (performance.now() - sentAt) / awaited.length : msPerCall;
   // The requests leave on the next tick.
   await new Promise((resolve) => process.nextTick(resolve));

@@ -1,152 +1,161 @@
-import { z } from "zod";
-import type { Mismatch, Trace } from "../../core/case-kind.js";
-import type { Row } from "../../core/lines.js";
-import { eachSimpler, shorter } from "../../generators/smaller.js";
+import { brokeDown, type Mismatch, type Trace, traced } from "../../core/case-kind.js";
+import type { Terms } from "../../core/requirement.js";
+import { range } from "../../generators/shapes.js";
 import type { AdapterPool } from "../../protocol/adapter-pool.js";
-import { breakdownOf } from "../../protocol/breakdown.js";
-import type { Session } from "../../protocol/session.js";
-import { byProcess, processes } from "./processes.js";
-import { type Call, isAnswered, type Rules, type Sent, send } from "./rules.js";
+import type { Pending, Session } from "../../protocol/session.js";
+import type { History } from "./history.js";
+import { HistoryRunner, type HistoryTrace } from "./history-runner.js";
+import { attempt, type Call, type Made, type Rules, remade, type State } from "./rules.js";
 import { serialOutcomes } from "./serial-order.js";
 
-/** A race that went wrong once may go right next time, so each smaller one gets several chances. */
-const ROUNDS_IN_SHRINKING = 5;
-
-/** Several processes that call at once on one stored list or board. */
-export interface Race<Step> {
+/** Several processes that call at once on the tasks in one folder. */
+export interface Race<C extends Call> {
   /** Made first, one after another. */
-  setup: Step[];
+  setup: C[];
   /** The calls of each process. */
-  bursts: Step[][];
-  /** Sends one call of each burst, and awaits all of them before the next. Otherwise all are sent at once. */
+  bursts: C[][];
+  /** Sends one call of each burst, and awaits all of them before the next, even where all could be sent at once. */
   lockstep?: boolean;
   /** How many times to run the whole case, if it passes. */
   rounds?: number;
+  /** As for a history. */
+  claims?: string[];
 }
 
-export function raceSchema<Step>(step: z.ZodType<Step>): z.ZodType<Race<Step>> {
-  return z.object({
-    setup: z.array(step),
-    bursts: z.array(z.array(step)).min(2).max(8),
-    lockstep: z.boolean().optional(),
-    rounds: z.int().min(1).max(100).optional(),
+/** The calls that are on their way at once, by process. */
+export type Volley<S extends State, C extends Call> = Made<S, C>[][];
+
+export interface RaceTrace<S extends State, C extends Call> extends Trace {
+  setup: HistoryTrace<S, C>;
+  volleys: Volley<S, C>[];
+  /** The volleys of the rounds before this one. */
+  earlier: Volley<S, C>[];
+}
+
+export function setupOf<C extends Call>({ setup, bursts, claims }: Race<C>): History<C> {
+  return { steps: setup, watch: "end", stored: bursts.length, claims };
+}
+
+/** For each place in the bursts, the call that each process has there, if it has one. */
+export function placesOf<T>(bursts: T[][]): T[][][] {
+  const longest = Math.max(...bursts.map(({ length }) => length));
+  return range(longest).map((place) => bursts.map((calls) => calls.slice(place, place + 1)));
+}
+
+/** The states that one call for each process can leave, or nothing if in some order one of them may not be sent. */
+export function outcomesOf<S extends State, C extends Call>(
+  rules: Rules<S, C>,
+  starts: S[],
+  bursts: C[][],
+  terms: Terms,
+): S[] | undefined {
+  const calls = bursts.flat();
+  // Each request is made before the race, so it cannot name a task that another of them adds.
+  let allowed =
+    calls.every((call) => attempt(rules, starts[0] as S, call, terms)) && rules.mayRace?.(calls) !== false;
+  const outcomes = serialOutcomes(starts, bursts, (state, call) => {
+    const made = attempt(rules, state, call, terms);
+    allowed &&= made !== undefined;
+    return made ? [made.after, ...(rules.mayRefuse?.(made) ? [state] : [])] : [];
   });
+  return allowed ? outcomes : undefined;
 }
 
-export interface RaceOutcome<State, C extends Call, Listing> extends Trace {
-  /** What each process was sent. */
-  bursts: Sent<C>[][];
-  /** The states that fit every answer and listing. */
-  states: State[];
-  /** The last listing that was read afterwards. */
-  listing?: Listing;
+/** The volleys of a race. `states` gives those that the volleys so far may have left. */
+export function* volleysOf<S extends State, C extends Call>(
+  rules: Rules<S, C>,
+  { bursts, lockstep }: Race<C>,
+  terms: Terms,
+  states: () => S[],
+): Generator<Volley<S, C>> {
+  const requests = (calls: C[]): Made<S, C>[] =>
+    calls.flatMap((call) => attempt(rules, states()[0] as S, call, terms) ?? []);
+  if (!lockstep && rules.mayRaceFreely?.(bursts.flat(), terms)) yield bursts.map(requests);
+  else
+    for (const place of placesOf(bursts))
+      if (outcomesOf(rules, states(), place, terms)) yield place.map(requests);
 }
 
-/**
- * Sends each burst to the process with its number, which already holds `start`. The answers must fit some
- * serial order, and every process must then list the outcome of such an order.
- */
-export async function runRace<State, C extends Call, Listing>(
-  rules: Rules<State, C, Listing>,
+/** The answers must fit some serial order, and every process must then show the outcome of such an order. */
+export async function runRace<S extends State, C extends Call>(
+  rules: Rules<S, C>,
+  race: Race<C>,
   pool: AdapterPool,
-  start: State,
-  { bursts, lockstep }: Pick<Race<C>, "bursts" | "lockstep">,
-): Promise<RaceOutcome<State, C, Listing>> {
-  const outcome: RaceOutcome<State, C, Listing> = { bursts: bursts.map(() => []), states: [start] };
+): Promise<RaceTrace<S, C>> {
+  const runner = new HistoryRunner(rules, setupOf(race), pool);
+  const setup = await runner.run();
+  const { mismatch, breakdown } = setup;
+  const trace: RaceTrace<S, C> = { setup, volleys: [], earlier: [], mismatch, breakdown };
+  if (mismatch || breakdown) return trace;
 
-  async function race(): Promise<Mismatch | undefined> {
-    const sessions = await processes(pool, bursts.length);
-    const longest = Math.max(...bursts.map((calls) => calls.length));
-    const atOnce = lockstep ? 1 : longest;
-    // The processes take turns at being the first to be sent to.
-    for (let from = 0, order = [...sessions.entries()]; from < longest; from += atOnce, order.reverse()) {
-      for (const [process, session] of order) {
-        for (const call of bursts[process]?.slice(from, from + atOnce) ?? [])
-          outcome.bursts[process]?.push(send(session, call));
-      }
-      const sent = outcome.bursts.map((calls) => calls.slice(from));
-      await awaitAll(sessions, sent);
-      outcome.states = serialOutcomes(rules, outcome.states, sent);
-      if (outcome.states.length === 0) return NO_SERIAL_ORDER;
+  const { sessions, course } = runner;
+  let states = [course.state];
+  const after = (state: S, made: Made<S, C>): S[] => {
+    const there = remade(rules, made, made.answer, state);
+    return rules.judge(there, []) ? [] : [there.after];
+  };
+  const aspect = (): string =>
+    rules.sortOfRace?.(trace.volleys.slice(-1).flatMap((volley) => volley.flat().map(({ call }) => call))) ??
+    "race";
+
+  async function firstMismatch(): Promise<Mismatch | undefined> {
+    for (const volley of volleysOf(rules, race, course.terms, () => states)) {
+      // The processes take turns at being the first to be sent to.
+      await fire(sessions, volley, trace.volleys.push(volley) % 2 === 0);
+      states = serialOutcomes(states, volley, after);
+      if (states.length === 0) return { aspect: aspect(), ...NO_SERIAL_ORDER };
     }
     for (const [process, session] of sessions.entries()) {
-      const listing = await session.request(rules.list, {});
-      outcome.listing = listing;
-      outcome.states = outcome.states.filter((state) => rules.shows(state, listing));
-      if (outcome.states.length > 0) continue;
-      return {
-        subject: `the list in process ${process + 1}`,
-        expected: "the outcome of those calls in some order",
-        actual: rules.listingInWords(listing),
-      };
+      for (const op of new Set(["list", rules.view.op])) {
+        const read = attempt(rules, states[0] as S, { op } as C, course.terms) as Made<S, C>;
+        read.answer = await session.request(read.method, read.params);
+        states = states.flatMap((state) => after(state, read));
+        const wrong = states.length === 0 && rules.judge(read, []);
+        if (!wrong) continue;
+        const expected = `the outcome of those calls in some order, such as ${wrong.expected}`;
+        return {
+          ...wrong,
+          aspect: aspect(),
+          subject: `${wrong.subject}, by ${op} in process ${process + 1}`,
+          expected,
+        };
+      }
     }
     return undefined;
   }
 
-  outcome.breakdown = await breakdownOf(async () => {
-    outcome.mismatch = await race();
+  await traced(trace, async () => {
+    trace.mismatch = await firstMismatch();
   });
+  if (!trace.breakdown) return trace;
   // The other processes may still be at work, and would answer into the next case.
-  if (outcome.breakdown) await Promise.all(bursts.map((_, process) => pool.kill(process)));
-  return outcome;
+  await Promise.all(sessions.map((_, process) => pool.kill(process)));
+  return { ...trace, mismatch: { aspect: aspect(), ...brokeDown("the racing calls", trace.breakdown) } };
 }
 
-export const NO_SERIAL_ORDER: Mismatch = {
+const NO_SERIAL_ORDER = {
   subject: "the racing calls",
   expected: "answers that fit some serial order",
   actual: "answers that fit none",
 };
 
-/** One process may wait for a lock while the others answer, so a time-out needs all of them to be silent. */
-async function awaitAll(sessions: Session[], bursts: Sent[][]): Promise<void> {
-  const answered = (): number => bursts.flat().filter(isAnswered).length;
-  for (const [process, session] of sessions.entries()) {
-    let before = answered();
-    while (!(await session.happens(() => bursts[process]?.every(isAnswered) ?? true))) {
-      if (answered() === before) await session.timeOut();
-      before = answered();
+/** Sends a volley, and fills in its answers. */
+async function fire(sessions: Session[], volley: Volley<State, Call>, reversed: boolean): Promise<void> {
+  const sent = new Map<Made<State, Call>, Pending<unknown>>();
+  for (const [process, session] of reversed ? [...sessions.entries()].reverse() : sessions.entries())
+    for (const made of volley[process] ?? []) sent.set(made, session.ask(made.method, made.params));
+  const open = (calls: Made<State, Call>[]): number =>
+    calls.filter((made) => sent.get(made)?.value === undefined).length;
+  try {
+    for (const [process, session] of sessions.entries()) {
+      // One process may wait for a lock while the others answer, so a time-out needs all of them to be silent.
+      let before = open(volley.flat());
+      while (!(await session.happens(() => open(volley[process] ?? []) === 0))) {
+        if (open(volley.flat()) === before) await session.timeOut();
+        before = open(volley.flat());
+      }
     }
+  } finally {
+    for (const [made, { value }] of sent) made.answer = value;
   }
-}
-
-/** Runs a race up to `rounds` times. Gives the first trace that went wrong, or else the last. */
-export async function inRounds<T extends Trace>(
-  { rounds = 1 }: Race<unknown>,
-  run: () => Promise<T>,
-): Promise<T> {
-  let trace = await run();
-  for (let round = 1; round < rounds && !trace.mismatch && !trace.breakdown; round++) trace = await run();
-  return trace;
-}
-
-/** Races with fewer processes, shorter bursts or a shorter setup. */
-export function* smallerRaces<Step>(
-  race: Race<Step>,
-  fewerSteps: (steps: Step[]) => Iterable<Step[]>,
-): Generator<Race<Step>> {
-  const { setup, bursts } = race;
-  const again = { ...race, rounds: ROUNDS_IN_SHRINKING };
-  for (const fewer of shorter(bursts)) if (fewer.length >= 2) yield { ...again, bursts: fewer };
-  // Calls at the same place in their bursts are the ones that meet, so they are dropped together first.
-  const places = [...Array(Math.max(...bursts.map((steps) => steps.length))).keys()];
-  for (const kept of shorter(places)) {
-    if (kept.length > 0)
-      yield { ...again, bursts: bursts.map((steps) => steps.filter((_, place) => kept.includes(place))) };
-  }
-  for (const fewer of fewerSteps(setup)) yield { ...again, setup: fewer };
-  for (const fewer of eachSimpler(bursts, fewerSteps)) yield { ...again, bursts: fewer };
-}
-
-/** The racing calls as lines of a counterexample, to follow those of the setup. */
-export function raceRows<C extends Call>(
-  { row }: Pick<Rules<unknown, C, unknown>, "row">,
-  bursts: Sent<C>[][],
-): Row[] {
-  const rows = bursts.flatMap((calls, process) =>
-    calls.map(({ call, answer }): Row => {
-      const [text, said] = row(call, answer.value);
-      return [`  ${byProcess(process)}${text}`, said];
-    }),
-  );
-  return rows.length > 0 ? [["then, all at once:"], ...rows] : [];
 }

@@ -1,5 +1,4 @@
 import { isDeepStrictEqual } from "node:util";
-import type { Call, Rules, Sent } from "./rules.js";
 
 /** The states that some order can reach once each process has made this many of its calls. */
 interface Progress<State> {
@@ -8,13 +7,13 @@ interface Progress<State> {
 }
 
 /**
- * Every state that the calls can end in when they take effect one at a time, each process keeping its own
- * order and each call getting the answer that it did. There is none if the answers fit no serial order.
+ * Every state that the calls can end in when they take effect one at a time, each process keeping its own order.
+ * `after` gives the states that one call can lead to, which is none if its answer does not fit.
  */
-export function serialOutcomes<State, C extends Call>(
-  { after }: Pick<Rules<State, C, unknown>, "after">,
+export function serialOutcomes<State, Call>(
   starts: State[],
-  bursts: Sent<C>[][],
+  bursts: Call[][],
+  after: (state: State, call: Call) => State[],
 ): State[] {
   let reached: Progress<State>[] = [{ made: bursts.map(() => 0), states: starts }];
   for (let left = bursts.flat().length; left > 0; left--) {
@@ -27,10 +26,8 @@ export function serialOutcomes<State, C extends Call>(
     for (const { made, states } of reached) {
       for (const [process, count] of made.entries()) {
         const next = bursts[process]?.[count];
-        for (const state of states) {
-          const outcome = next && after(state, next.call, next.answer.value);
-          if (outcome !== undefined) add(made.with(process, count + 1), outcome);
-        }
+        const outcomes = next === undefined ? [] : states.flatMap((state) => after(state, next));
+        for (const outcome of outcomes) add(made.with(process, count + 1), outcome);
       }
     }
     reached = [...further.values()];

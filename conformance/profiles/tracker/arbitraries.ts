@@ -2,28 +2,19 @@ import type fc from "fast-check";
 import { z } from "zod";
 import { stableOrder } from "../../../src/model/order.js";
 import { sameJson } from "../../core/compare.js";
+import type { Terms } from "../../core/requirement.js";
 import { checkedOptions, claimsOption, shrinkable } from "../../generators/arbitrary.js";
 import { plainName } from "../../generators/shapes.js";
-import type { Claims } from "../../protocol/claims.js";
-import type { ParamsOf } from "../../protocol/method.js";
+import { builderFor, type Order } from "../histories/draw.js";
+import { attempt, changes } from "../histories/rules.js";
+import { fewerSteps } from "../histories/smaller.js";
 import { type DagOptions, dagOptions, drawDag, fitsDag } from "../nodes/arbitraries.js";
-import { fitted } from "./cases/limits.js";
-import { ModelState } from "./cases/model-state.js";
-import { smallerSteps } from "./cases/smaller.js";
-import { somePriority } from "./commands/add.js";
-import { type CallStep, type COMMANDS, callStep, isClaimed } from "./commands/index.js";
-import type { TrackerCapability } from "./commands/types.js";
-import { HistoryBuilder } from "./generators/history-builder.js";
-import { add } from "./generators/steps.js";
-import { tracker } from "./protocol.js";
+import { type Call, call, sent, type TrackerCall } from "./calls.js";
+import { addShape, generator } from "./generator.js";
+import { type TrackerCapability, tracker } from "./protocol.js";
+import { rules } from "./rules.js";
 
-type Op = keyof typeof COMMANDS;
-
-/** A request's params, with its name less `tracker.` as `op`. */
-export type TrackerCall = {
-  [Name in Op]: { op: Name } & Fields<ParamsOf<(typeof COMMANDS)[Name]["method"]>>;
-}[Op];
-type Fields<Params> = string extends keyof Params ? unknown : Params;
+export type { TrackerCall };
 
 export interface TrackerHistoryOptions {
   /** What the tracker claims, which decides the calls that it gets. The default is nothing. */
@@ -56,58 +47,68 @@ export function trackerHistory(options: TrackerHistoryOptions = {}): fc.Arbitrar
   } = checkedOptions("trackerHistory", historyOptions, options);
   const graph = { shape, minNodes: 0, maxNodes: Math.min(maxTasks, maxCalls) };
 
+  const terms: Terms = { claims, limits: { nodes: graph.maxNodes, avoid: ["unknown", "repeats"] } };
+
   return shrinkable<TrackerCall[]>({
     draw(random) {
-      const builder = new HistoryBuilder(random, claims);
-      if (shape === "any")
-        builder.appendRandom(random.int(0, maxCalls), { unknownId: 0 }, random.int(1, maxTasks));
-      else {
-        for (const { id, depends_on } of stableOrder(drawDag(random, graph)))
-          builder.append(add(id, depends_on, { priority: somePriority(builder) }));
-        builder.appendRandom(random.int(0, maxCalls), { unknownId: 0, add: 0 });
-      }
-      return callsOf(fitted(builder.steps, { nodes: maxTasks }), claims).slice(0, maxCalls);
+      const nodes = shape === "any" ? [] : stableOrder(drawDag(random, graph));
+      // With a shape, the limit leaves no room for further tasks.
+      const limits = shape === "any" ? terms.limits : { ...terms.limits, nodes: nodes.length };
+      const order: Order = { claims, limits, storage: "memory", index: 0, opening: false, thorough: false };
+      const builder = builderFor(generator, random, order);
+      const ids = nodes.map(({ id }) => id);
+      addShape(
+        builder,
+        nodes.map(({ depends_on }) => depends_on.map((id) => ids.indexOf(id))),
+      );
+      const length = random.int(nodes.length, maxCalls);
+      for (let left = maxCalls; left > 0 && builder.past.length < length; left--)
+        generator.build(builder, order);
+      return sentFor(builder.calls, terms).slice(0, length);
     },
     *smaller(calls) {
-      for (const steps of smallerSteps(stepsOf(calls))) yield callsOf(steps, claims);
+      for (const steps of fewerSteps(rules, callsFor(calls))) yield sentFor(steps as Call[], terms);
     },
     accepts(value) {
       if (!z.array(z.object({ depends_on: z.array(z.int()).optional() })).safeParse(value).success)
         return false;
-      const steps = stepsOf(value as TrackerCall[]);
-      if (!steps.every((step) => callStep.safeParse(step).success && isClaimed(step, claims))) return false;
-      const nodes = steps.flatMap((step) =>
-        step.op === "add" ? { id: step.name, depends_on: step.on.map(String) } : [],
+      const calls = callsFor(value as TrackerCall[]);
+      if (!calls.every((each) => call.safeParse(each).success)) return false;
+      const nodes = calls.flatMap((each) =>
+        each.op === "add" ? { id: each.name, depends_on: each.on.map(String) } : [],
       );
-      return steps.length <= maxCalls && fitsDag(nodes, graph) && sameJson(callsOf(steps, claims), value);
+      return calls.length <= maxCalls && fitsDag(nodes, graph) && sameJson(sentFor(calls, terms), value);
     },
   });
 }
 
-function callsOf(steps: CallStep[], claims: Claims): TrackerCall[] {
-  const model = new ModelState(claims);
-  return steps.flatMap((step) => {
-    const call = model.predict(step);
-    if (!call || (step.op === "add" && call.target === undefined)) return [];
-    model.record(step, call);
-    return { op: step.op, ...(call.params as object) } as TrackerCall;
+function sentFor(calls: Call[], terms: Terms): TrackerCall[] {
+  let state = rules.init;
+  return calls.flatMap((call) => {
+    const made = attempt(rules, state, call, terms);
+    if (!made || (call.op === "add" && !changes(made))) return [];
+    state = made.after;
+    return sent(made);
   });
 }
 
 /** Each task is named by its id. */
-function stepsOf(calls: TrackerCall[]): CallStep[] {
+function callsFor(calls: TrackerCall[]): Call[] {
   let tasks = 0;
   return calls.map((call) => {
     if (call.op !== "add") {
       const { id, on, ...rest } = call as { id?: number; on?: number };
-      return { ...rest, ...(id && { task: `${id}` }), ...(on && { on: `${on}` }) } as CallStep;
+      return { ...rest, ...(id && { task: `${id}` }), ...(on && { on: `${on}` }) } as Call;
     }
-    const { description, depends_on = [], parent, priority } = call;
-    const isPlain = description === plainName(tasks++);
-    return add(`${tasks}`, depends_on.map(String), {
-      description: isPlain ? undefined : description,
+    const { depends_on = [], parent, priority } = call;
+    const description = call.description === plainName(tasks++) ? undefined : call.description;
+    return {
+      op: "add",
+      name: `${tasks}`,
+      on: depends_on.map(String),
+      description,
       parent: parent?.toString(),
       priority,
-    });
+    };
   });
 }

@@ -1,0 +1,52 @@
+import { type CaseKind, testCase } from "../../core/case-kind.js";
+import { coverageOf, situationsIn } from "./coverage.js";
+import { exhibitOf } from "./exhibit.js";
+import { featuresIn, withoutFeature } from "./features.js";
+import { type History, historySchema, isSendable, predict, rewritten, termsOf } from "./history.js";
+import { HistoryRunner, type HistoryTrace } from "./history-runner.js";
+import type { Call, Rules, State } from "./rules.js";
+import { fewerSteps, relevantSteps } from "./smaller.js";
+
+export type HistoryKind<S extends State, C extends Call> = CaseKind<History<C>, HistoryTrace<S, C>>;
+
+/** A series of calls, each of which takes effect before the next. */
+export function historyKind<S extends State, C extends Call>(rules: Rules<S, C>): HistoryKind<S, C> {
+  // The search asks for these again and again, and each time would take a run of the model.
+  const features = new WeakMap<History<C>, string[]>();
+  const kind: HistoryKind<S, C> = {
+    name: rules.profile.name,
+    schema: historySchema(rules.call),
+    sendable: (history, claims) => isSendable(rules, history, claims),
+
+    features(history) {
+      if (!features.has(history)) features.set(history, featuresIn(rules, history));
+      return features.get(history) as string[];
+    },
+    without: (history, feature) =>
+      withoutFeature(rules, history, feature).map((other) => testCase(kind, other)),
+    brokenLimit(history, { nodes }) {
+      if (nodes === undefined) return undefined;
+      const entries = predict(rules, { ...history, watch: "end" }, termsOf(rules, history));
+      const overfills = entries.some(
+        ({ made }) => made?.call.op === "add" && made.before.tasks.length >= nodes,
+      );
+      return overfills ? "nodes" : undefined;
+    },
+
+    coverage: (history, terms) => coverageOf(rules, history, terms),
+    run: (history, pool) => new HistoryRunner(rules, history, pool).run(),
+    met: ({ history, entries }) => situationsIn(rules, history, entries).flat(),
+
+    *relevant(history, trace) {
+      for (const steps of relevantSteps(rules, history, trace)) yield rewritten(rules, { ...history, steps });
+    },
+    *smaller(history) {
+      for (const steps of fewerSteps(rules, history.steps)) yield rewritten(rules, { ...history, steps });
+      if ((history.stored ?? 0) > 2) yield { ...history, stored: 2 };
+      if (rules.renamed && !history.names) yield { ...history, steps: rules.renamed(history.steps) };
+    },
+    exhibit: (trace) => exhibitOf(rules, trace),
+    dependsOnTiming: ({ steps }) => steps.some(({ op }) => op === "kill"),
+  };
+  return kind;
+}
