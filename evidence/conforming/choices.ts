@@ -22,9 +22,10 @@ const ROWS: Record<ProfileName, Capability[][][]> = {
     [[], ["durable"], ["durable", "shared"]],
   ],
   board: [
-    ...optional("start", "hold", "reopen", "unlink", "remove", "next"),
+    ...optional("hold", "reopen", "unlink", "remove", "next", "guards-done", "refuses-unknown", "subtasks"),
+    [[], ["start"], ["start", "guards-start"]],
     [[], ["cancel-frees"], ["cancel-blocks"]],
-    [[], ["link"], ["link", "refuses-cycles"]],
+    [[], ["link"], ["link", "refuses-cycles"], ["link", "refuses-cycles", "refuses-unknown-links"]],
     [[], ["list"], ["list", "durable"], ["list", "durable", "shared"]],
   ],
   graph: [

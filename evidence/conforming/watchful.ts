@@ -130,13 +130,33 @@ export function watchList(list: List, claims: Claims, limits: Limits): List {
   for (const [method, claim] of Object.entries(METHODS)) {
     before(list, method as keyof typeof METHODS, () => never(!claims.includes(claim), `tracker.${method}`));
   }
-  before(list, "add", ({ description, priority, parent }) => {
+  const naming = (...ids: number[]): void =>
+    never(avoids(limits, "unknown") && ids.some((id) => !list.find(id)), "an unknown id");
+  function depending(id: number, on: number): void {
+    const waiters = list.find(on)?.waiters ?? [];
+    never(avoids(limits, "self-loops") && id === on, "a task that depends on itself");
+    never(avoids(limits, "fan-out") && waiters.some((waiter) => waiter.id !== id), "a second dependent");
+  }
+  for (const method of ["get", "retry", "causes"] as const) before(list, method, naming);
+  before(list, "link", (id, on) => {
+    naming(id, on);
+    depending(id, on);
+    never(avoids(limits, "repeats") && list.find(id)?.depends_on.includes(on), "a repeated link");
+  });
+  before(list, "add", ({ description, depends_on, priority, parent }) => {
+    naming(...depends_on, ...(parent === undefined ? [] : [parent]));
+    for (const on of depends_on) depending(list.nextId, on);
+    never(avoids(limits, "repeats") && new Set(depends_on).size < depends_on.length, "a repeated dependency");
     never(list.rows.size >= (limits.nodes ?? Infinity), "more tasks than the limit");
     never(avoids(limits, "empty") && description === "", "an empty description");
     never(priority !== undefined && !claims.includes("queue"), "a priority");
     never(parent !== undefined && !claims.includes("subtasks"), "a parent");
   });
   before(list, "change", (id, status) => {
+    naming(id);
+    const row = list.find(id);
+    const isMade = row && list.forward(row, status) && (status === "FAILED" || !list.onlyFails(row));
+    never(avoids(limits, "bad-moves") && !isMade, `a bad move to ${status}`);
     const neither = !claims.includes("forced") && !claims.includes("strict");
     never(
       neither && list.find(id)?.status === "BLOCKED" && status !== "FAILED",

@@ -15,7 +15,9 @@ import {
 } from "../sound/profiles.js";
 import { core, states } from "./board/calls.js";
 import { edges as boardEdges } from "./board/edges.js";
+import { guards } from "./board/guards.js";
 import { storage } from "./board/storage.js";
+import { subtasks as boardSubtasks } from "./board/subtasks.js";
 import { views } from "./board/views.js";
 import { failures } from "./graph/failures.js";
 import { late } from "./graph/late.js";
@@ -51,7 +53,7 @@ export const FAULTS: Fault[] = [
   ...faultsOf("tracker", [shared], journal),
   ...faultsOf("graph", [scheduling, failures, graphReferences, late, stepOptions, runOptions], graph),
   ...faultsOf("graph", ofNodes as Table<FullRunner>[], graph),
-  ...faultsOf("board", [core, states, boardEdges, views], board),
+  ...faultsOf("board", [core, states, boardEdges, views, guards, boardSubtasks], board),
   ...faultsOf("board", [storage], storedBoard),
   ...transport(everything),
 ];

@@ -63,7 +63,7 @@ export class BoardStore {
       operation,
       () => this.read(operation),
     ]);
-    return Object.fromEntries([...writes, ...reads]);
+    return Object.fromEntries([...writes, ...reads, ["unknownId", () => this.empty().unknownId()]]);
   }
 }
 

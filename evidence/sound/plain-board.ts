@@ -3,15 +3,35 @@ import type { Board, BoardId, BoardState, BoardTask } from "../../conformance/in
 export type Refused = { refused: true };
 export const REFUSED: Refused = { refused: true };
 
+export function guardedBy(claims: readonly string[]): BoardState[] {
+  return (["active", "done"] as const).filter((state) =>
+    claims.includes(state === "done" ? "guards-done" : "guards-start"),
+  );
+}
+
+export interface PlainTask extends BoardTask {
+  parent?: BoardId;
+  /** It has been given a subtask. */
+  isParent?: true;
+}
+
 /** A correct board that shares no code with the model. Its parts are small, so that a fault can replace one. */
 export class PlainBoard implements Board {
-  tasks: BoardTask[] = [];
+  tasks: PlainTask[] = [];
   /** The id of every task that was ever added, in order. */
   given: BoardId[] = [];
 
-  constructor(readonly cancelFrees: boolean) {}
+  constructor(
+    readonly cancelFrees: boolean,
+    /** The states that a blocked task cannot be set to. */
+    readonly guarded: BoardState[] = [],
+  ) {}
 
-  get(id: BoardId): BoardTask {
+  has(id: BoardId): boolean {
+    return this.tasks.some((task) => task.id === id);
+  }
+
+  get(id: BoardId): PlainTask {
     const task = this.tasks.find((other) => other.id === id);
     if (!task) throw new Error(`there is no task ${JSON.stringify(id)}`);
     return task;
@@ -46,21 +66,32 @@ export class PlainBoard implements Board {
     return this.given.length + 1;
   }
 
-  add(title: string, dependsOn: BoardId[]): BoardId | Refused {
+  unknownId(): BoardId {
+    return 9999;
+  }
+
+  add(title: string, dependsOn: BoardId[], parent?: BoardId): BoardId | Refused {
+    if (dependsOn.includes(this.unknownId())) return REFUSED;
+    if (parent !== undefined) this.get(parent).isParent = true;
     const id = this.newId();
     this.given.push(id);
-    this.tasks.push({ id, title, state: "open", depends_on: [...new Set(dependsOn)] });
+    this.tasks.push({ id, title, state: "open", depends_on: [...new Set(dependsOn)], parent });
     return id;
   }
 
+  guards(task: BoardTask, state: BoardState): boolean {
+    return this.guarded.includes(state) && this.isBlocked(task);
+  }
+
   set(id: BoardId, state: BoardState): Refused | undefined {
+    if (this.guards(this.get(id), state)) return REFUSED;
     this.get(id).state = state;
     return undefined;
   }
 
   link(id: BoardId, on: BoardId): Refused | undefined {
     const { depends_on } = this.get(id);
-    if (this.reaches(on, id)) return REFUSED;
+    if (!this.has(on) || this.reaches(on, id)) return REFUSED;
     if (!depends_on.includes(on)) depends_on.push(on);
     return undefined;
   }

@@ -3,7 +3,7 @@ import { CAPABILITIES, type Capability } from "../../conformance/profiles/regist
 import { BoardStore } from "./board-store.js";
 import { FullRunner } from "./full-runner.js";
 import { List } from "./list.js";
-import { PlainBoard } from "./plain-board.js";
+import { guardedBy, PlainBoard } from "./plain-board.js";
 import { Planner } from "./planner.js";
 import { Sorter } from "./sorter.js";
 import { Journal, RowStore } from "./store.js";
@@ -18,7 +18,9 @@ const asIs = <Sound>(sound: Sound): Sound => sound;
 
 const but = (...left: Capability[]): Claims => CAPABILITIES.tracker.filter((claim) => !left.includes(claim));
 
-const BOARD_CLAIMS = CAPABILITIES.board.filter((claim) => claim !== "cancel-blocks");
+export const EVERY_BOARD_CLAIM = CAPABILITIES.board.filter((claim) => claim !== "cancel-blocks");
+/** A fault that replaces `add` or `set` would also break the guards and subtasks, so it does not claim them. */
+const BOARD_CLAIMS = EVERY_BOARD_CLAIM.filter((claim) => !/^(guards-|refuses-unknown|subtasks)/.test(claim));
 
 export function order(alter: Alter<Sorter> = asIs, claims: Claims = CAPABILITIES.order): Profiles {
   const capabilities = claims as Capability<"order">[];
@@ -74,13 +76,13 @@ export function journal(alter: Alter<Journal> = asIs, claims: Claims = but("stri
 }
 
 export function board(alter: Alter<PlainBoard> = asIs, claims: Claims = BOARD_CLAIMS): Profiles {
-  const create = (): PlainBoard => alter(new PlainBoard(claims.includes("cancel-frees")));
+  const create = (): PlainBoard => alter(new PlainBoard(claims.includes("cancel-frees"), guardedBy(claims)));
   const capabilities = claims as Capability<"board">[];
   return { board: { capabilities, create, open: (folder) => new BoardStore(folder, create).asBoard() } };
 }
 
 export function storedBoard(alter: Alter<BoardStore> = asIs, claims: Claims = BOARD_CLAIMS): Profiles {
-  const create = (): PlainBoard => new PlainBoard(claims.includes("cancel-frees"));
+  const create = (): PlainBoard => new PlainBoard(claims.includes("cancel-frees"), guardedBy(claims));
   const capabilities = claims as Capability<"board">[];
   return {
     board: { capabilities, create, open: (folder) => alter(new BoardStore(folder, create)).asBoard() },
@@ -89,5 +91,13 @@ export function storedBoard(alter: Alter<BoardStore> = asIs, claims: Claims = BO
 
 /** Every profile, with no fault. */
 export function everything(name: string): Implementation {
-  return { name, version: "0", ...order(), ...plan(), ...journal(), ...board(), ...graph() };
+  return {
+    name,
+    version: "0",
+    ...order(),
+    ...plan(),
+    ...journal(),
+    ...board(asIs, EVERY_BOARD_CLAIM),
+    ...graph(),
+  };
 }

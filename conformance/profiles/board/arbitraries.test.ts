@@ -7,7 +7,7 @@ const capabilities = ["hold", "reopen", "link", "unlink", "remove"];
 
 /** Throws on a write that may not be sent. */
 function play(writes, maxTasks) {
-  const board = new WatchfulBoard(capabilities, maxTasks);
+  const board = new WatchfulBoard(capabilities, { nodes: maxTasks });
   const ids = new Map();
   for (const { op, id, on, state } of writes) {
     if (op !== "add") board[op](ids.get(id), state ?? ids.get(on));

@@ -1,7 +1,9 @@
-import type { BoardId, BoardTask, Implementation } from "../../../conformance/index.js";
+import type { BoardId, BoardState, BoardTask, Implementation } from "../../../conformance/index.js";
 import type { Capability } from "../../../conformance/profiles/registry.js";
+import type { Limits } from "../../../conformance/protocol/limits.js";
+import { STATES } from "../../../src/model/board.js";
 import { BoardStore } from "../../sound/board-store.js";
-import { REFUSED, type Refused } from "../../sound/plain-board.js";
+import { type PlainTask, REFUSED, type Refused } from "../../sound/plain-board.js";
 import { WatchfulBoard } from "./watchful-board.js";
 
 /** A number from 0 to `count` - 1 that depends on the facts alone. */
@@ -19,10 +21,10 @@ const ID_LISTS: ((board: ContraryBoard) => BoardId[])[] = [
 class ContraryBoard extends WatchfulBoard {
   constructor(
     claims: readonly string[],
-    mostTasks: number | undefined,
+    limits: Limits,
     private readonly choose: Choose,
   ) {
-    super(claims, mostTasks);
+    super(claims, limits);
   }
 
   /** Never, always or at times, by the seed. */
@@ -35,18 +37,14 @@ class ContraryBoard extends WatchfulBoard {
     return items.toSorted((a, b) => this.choose(100, a, items) - this.choose(100, b, items));
   }
 
-  isFree(id: BoardId): boolean {
-    return !this.tasks.some((task) => task.id === id);
-  }
-
   override newId(): BoardId {
-    return ID_LISTS[this.choose(ID_LISTS.length, "ids")]?.(this).find((id) => this.isFree(id)) as BoardId;
+    return ID_LISTS[this.choose(ID_LISTS.length, "ids")]?.(this).find((id) => !this.has(id)) as BoardId;
   }
 
-  override add(title: string, dependsOn: BoardId[]): BoardId | Refused {
-    this.checkAdd(title, dependsOn);
+  override add(title: string, dependsOn: BoardId[], parent?: BoardId): BoardId | Refused {
+    this.checkAdd(title, dependsOn, parent);
     const repeats = new Set(dependsOn).size < dependsOn.length;
-    return repeats && this.takes("refusing repeats") ? REFUSED : super.add(title, dependsOn);
+    return repeats && this.takes("refusing repeats") ? REFUSED : super.add(title, dependsOn, parent);
   }
 
   override link(id: BoardId, on: BoardId): Refused | undefined {
@@ -56,7 +54,7 @@ class ContraryBoard extends WatchfulBoard {
 
   override remove(id: BoardId): Refused | undefined {
     this.needs("remove");
-    const task = this.get(id);
+    const task = this.named(id);
     this.checkTakingOut(task);
     const hasEnded = task.state === "done" || task.state === "cancelled";
     if (hasEnded && this.takes("keeping what has ended")) return REFUSED;
@@ -70,7 +68,10 @@ class ContraryBoard extends WatchfulBoard {
   }
 
   override ready(): BoardId[] {
-    return this.shuffled([...super.ready(), ...this.active(), ...this.active()]);
+    const isShown = ({ id, isParent, parent }: PlainTask): boolean =>
+      (!isParent && parent === undefined) || this.takes(isParent ? "ready parents" : "ready subtasks", id);
+    const shown = super.ready().filter((id) => isShown(this.get(id)));
+    return this.shuffled([...shown, ...this.active(), ...this.active()]);
   }
 
   override next(): BoardId | undefined {
@@ -80,13 +81,14 @@ class ContraryBoard extends WatchfulBoard {
 
   override list(): BoardTask[] {
     this.needs("list");
-    const removed = this.takes("removed ids") ? this.given.filter((id) => this.isFree(id)) : [];
+    const removed = this.takes("removed ids") ? this.given.filter((id) => !this.has(id)) : [];
     const listed = this.tasks.map((task) => {
       const shown = this.dependencies(task)
         .filter((other) => !this.satisfies(other) || this.takes("satisfied dependencies", other))
         .map(({ id }) => id);
       return {
         ...task,
+        state: task.isParent ? (STATES[this.choose(STATES.length, this.tasks)] as BoardState) : task.state,
         depends_on: this.shuffled([...shown, ...(this.takes("repeats") ? shown : []), ...removed]),
       };
     });
@@ -94,21 +96,24 @@ class ContraryBoard extends WatchfulBoard {
   }
 }
 
-function limitsBy(choose: Choose): { nodes?: number } {
-  return { nodes: [undefined, undefined, 4, 6, 50][choose(5, "limit")] };
+function limitsBy(choose: Choose): Limits {
+  const avoid = (["self-loops", "repeats", "unknown", "fan-out"] as const).filter(
+    (name) => choose(4, name) === 0,
+  );
+  return { nodes: [undefined, undefined, 4, 6, 50][choose(5, "limit")], avoid };
 }
 
 /** A lawful board that differs from the reference wherever it may, and crashes on what is never sent. */
 export function contraryBoard(
   capabilities: Capability<"board">[],
   choose: Choose,
-  { nodes } = limitsBy(choose),
+  limits = limitsBy(choose),
 ): Implementation {
-  const create = () => new ContraryBoard(capabilities, nodes && Math.min(nodes, 8), choose);
+  const create = () => new ContraryBoard(capabilities, limits, choose);
   return {
     name: "contrary board",
     version: "0",
-    limits: { nodes },
+    limits,
     board: { capabilities, create, open: (folder) => new BoardStore(folder, create).asBoard() },
   };
 }
