@@ -38,7 +38,7 @@ export interface Suite {
   /** A case within the claims and `limits.nodes`. The features that `limits.avoid` names are taken out afterwards. */
   draw(random: Random, scope: Scope): TestCase;
   /** How many cases are drawn for each of `--runs`. */
-  casesPerRun: number;
+  casesPerRun: number | ((terms: Terms) => number);
   small?(terms: Terms, thorough: boolean): SmallCases[];
   /** A case on the user's own graph, or nothing if that graph does not suit. */
   onGraph?(random: Random, nodes: Node[], terms: Terms): TestCase | undefined;

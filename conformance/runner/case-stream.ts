@@ -110,7 +110,8 @@ export class CaseStream {
 
   *#body(): Generator<Candidate> {
     const { seed, runs } = this.settings;
-    const total = Math.ceil(runs * this.profile.casesPerRun);
+    const { casesPerRun } = this.profile;
+    const total = Math.ceil(runs * (typeof casesPerRun === "number" ? casesPerRun : casesPerRun(this.terms)));
     const small = this.#small();
     let putOff: Candidate[] = [];
     for (let from = 0; from < total; from += BODY.batch) {
