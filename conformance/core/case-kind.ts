@@ -118,3 +118,9 @@ export async function traced<T extends Trace>(trace: T, exchange: () => Promise<
 export function brokeDown(subject: string, { message, hint }: Breakdown): Difference {
   return { subject, expected: "an answer", actual: message, hint };
 }
+
+/** A trace's mismatch, or else its breakdown as one. */
+export function mismatchOf({ mismatch, breakdown }: Trace): Mismatch | undefined {
+  if (mismatch || !breakdown) return mismatch;
+  return { aspect: breakdown.kind === "timeout" ? "hang" : "crash", ...brokeDown("the adapter", breakdown) };
+}

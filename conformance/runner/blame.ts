@@ -8,12 +8,14 @@ export interface Symptom {
 
 /**
  * The one place where a failure is put down to a requirement. If it needs a feature that a requirement answers
- * for, it is that requirement's, whatever it looked like. Otherwise it goes to the owner of its aspect.
+ * for, it is that requirement's, whatever it looked like. Otherwise it goes to the owner of its aspect. A
+ * requirement can also own one aspect together with one feature, as in `crash with refs`.
  */
 export function blame(claimed: readonly Requirement[], { aspect, needs }: Symptom): Requirement {
   const ownerOf = (cause: string): Requirement | undefined =>
     claimed.find(({ owns }) => owns.includes(cause));
   const plain = ownerOf(aspect);
   const features = needs.filter((feature) => !plain?.despite?.includes(feature));
-  return features.map(ownerOf).find(Boolean) ?? plain ?? (ownerOf("crash") as Requirement);
+  const owners = features.map((feature) => ownerOf(`${aspect} with ${feature}`) ?? ownerOf(feature));
+  return owners.find(Boolean) ?? plain ?? (ownerOf("crash") as Requirement);
 }

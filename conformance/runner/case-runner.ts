@@ -1,5 +1,5 @@
 import { setTimeout } from "node:timers/promises";
-import { brokeDown, type Mismatch, type TestCase, type Trace } from "../core/case-kind.js";
+import { type Mismatch, mismatchOf, type TestCase, type Trace } from "../core/case-kind.js";
 import type { Terms } from "../core/requirement.js";
 import type { AdapterPool } from "../protocol/adapter-pool.js";
 
@@ -55,12 +55,7 @@ export class CaseRunner {
     // This also catches a breakdown just after the last reply, which no wait was left to see.
     const late = await pool.sweep();
     trace.breakdown ??= late;
-    const { breakdown } = trace;
-    if (breakdown)
-      trace.mismatch ??= {
-        aspect: breakdown.kind === "timeout" ? "hang" : "crash",
-        ...brokeDown("the adapter", breakdown),
-      };
+    trace.mismatch = mismatchOf(trace);
 
     const { traffic } = pool;
     this.#longestSilence = Math.max(this.#longestSilence, traffic.longestSilence / timeoutFactor);
@@ -69,7 +64,7 @@ export class CaseRunner {
     return {
       testCase,
       trace,
-      log: traffic.log || (breakdown?.stderr ?? ""),
+      log: traffic.log || (trace.breakdown?.stderr ?? ""),
       ms: performance.now() - started,
     };
   }

@@ -97,7 +97,7 @@ export class Findings {
 
   /** Records a failure as it stands, blamed by its aspect and these features. */
   record(trial: Failure, needs: string[] = []): Finding {
-    const requirement = blame(this.context.claimed, { aspect: trial.trace.mismatch.aspect, needs });
+    const requirement = this.#blamed({ trial, needs, shrunk: needs.length > 0 });
     const confirmed = !timedOut(trial);
     const finding = {
       trial,
@@ -125,13 +125,23 @@ export class Findings {
     Object.assign(finding, { confirmed: true, rate: { failed: 0, of: 1 } });
   }
 
-  #blame(finding: Finding, bearsOn: readonly Requirement[]): void {
-    const symptom = symptomOf(finding);
-    // If it would fail without its features, though in another way, they are not at fault.
-    finding.requirement = blame(
-      this.context.claimed,
-      finding.sameFaultAs ? { ...symptom, needs: [] } : symptom,
+  #blamed({
+    trial,
+    needs,
+    shrunk,
+    sameFaultAs,
+  }: Pick<Finding, "trial" | "needs" | "shrunk" | "sameFaultAs">): Requirement {
+    const { aspect, suspects = [] } = trial.trace.mismatch;
+    // If it would fail without its features too, though in another way, they are not at fault.
+    if (sameFaultAs) return blame(this.context.claimed, { aspect, needs: [] });
+    const likely = featuresOf(trial.testCase).filter(
+      (each) => needs.includes(each) || suspects.includes(each),
     );
+    return blame(this.context.claimed, { aspect, needs: shrunk ? needs : likely });
+  }
+
+  #blame(finding: Finding, bearsOn: readonly Requirement[]): void {
+    finding.requirement = this.#blamed(finding);
     finding.foundBy = bearsOn.includes(finding.requirement)
       ? finding.requirement
       : (bearsOn[0] ?? finding.requirement);

@@ -25,6 +25,12 @@ export interface Shrinking {
 /** A simpler case, and the feature that it tries to do without. */
 type Simpler = [testCase: TestCase, feature?: string];
 
+/** A wrong answer, a hang and each kind of crash are kept apart. A mere stall may turn out to be a wrong answer. */
+function failsAlike(trial: Failure, best: Failure): boolean {
+  if (timedOut(trial)) return timedOut(best);
+  return trial.trace.breakdown?.kind === best.trace.breakdown?.kind;
+}
+
 /** First what the trace shows to be irrelevant goes, then each feature, and then steps and values. */
 function* simplerThan({ testCase, trace }: Failure): Generator<Simpler> {
   const { kind, data } = testCase;
@@ -61,8 +67,7 @@ export async function shrink(shrinking: Shrinking, finding: Finding): Promise<vo
       const trial = await runner.run(pool, testCase, { brief });
       runs++;
       if (timedOut(trial)) timeouts++;
-      if (!failed(trial) || timedOut(trial) !== hangs) continue;
-      if (trial.trace.breakdown?.kind !== found.trace.breakdown?.kind) continue;
+      if (!failed(trial) || !failsAlike(trial, finding.trial)) continue;
       const other = earlier.find((each) => !each.rate && shows(trial, symptomOf(each)));
       finding.sameFaultAs = other;
       if (other) return false;

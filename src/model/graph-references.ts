@@ -1,4 +1,4 @@
-// The rules of spec/graph.md, "References".
+// The rules of spec/graph.md, "References" and "Templates".
 import type { Json, JsonObject } from "./json.js";
 
 export interface Reference {
@@ -34,4 +34,15 @@ export function resolve(
     inputs.push([name, value]);
   }
   return { inputs: Object.fromEntries(inputs) };
+}
+
+export type Templates = Readonly<Record<string, readonly (string | { readonly output: string })[]>>;
+
+/** Each template as one text, with the outputs in it as they were given. */
+export function fill(templates: Templates, outputOf: (id: string) => Json | undefined): JsonObject {
+  const texts = Object.entries(templates).map(([name, parts]) => [
+    name,
+    parts.map((part) => (typeof part === "string" ? part : outputOf(part.output))).join(""),
+  ]);
+  return Object.fromEntries(texts);
 }

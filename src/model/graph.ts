@@ -1,6 +1,6 @@
 // The rules of spec/graph.md, as a state machine. `next` gives the state after an event. `permitted` and `due`
 // give the starts that may come and those that must.
-import { resolve } from "./graph-references.js";
+import { fill, resolve, type Templates } from "./graph-references.js";
 import type { Json, JsonObject } from "./json.js";
 import { ancestorsIn, type Node, stableOrder } from "./order.js";
 
@@ -9,6 +9,9 @@ export interface GraphStep extends Node {
   readonly attempts?: number;
   readonly allow_failure?: boolean;
   readonly always?: boolean;
+  readonly join?: boolean;
+  readonly empty?: boolean;
+  readonly templates?: Templates;
 }
 
 export interface GraphRun {
@@ -34,6 +37,8 @@ export interface StepState {
   readonly level: number;
   /** A step that is between two attempts is `waiting`. */
   readonly status: "waiting" | "in flight" | "ok" | "error" | "skipped";
+  /** It is `skipped` because of a skip, and not because of a failure. */
+  readonly passedOver?: boolean;
   /** How often it has started in this run. */
   readonly starts: number;
   /** Its latest output, which may be from an earlier run. */
@@ -56,7 +61,8 @@ export interface GraphState {
 }
 
 /** The rules that can forbid a start. */
-export type Rule = "not in the run" | "once" | "dependencies" | "missing path" | "limit" | "stopped";
+export type Rule =
+  "not in the run" | "empty" | "once" | "dependencies" | "missing path" | "limit" | "stopped";
 
 /** The state of a valid graph before anything has started, for a runner with these capabilities. */
 export function begin(run: GraphRun, capabilities: Iterable<string>): GraphState {
@@ -74,13 +80,23 @@ export function begin(run: GraphRun, capabilities: Iterable<string>): GraphState
   return cascade({ run, claims: new Set(capabilities), positions }, steps, steps.keys());
 }
 
-/** The first state of the run that resumes this one. A run that has no result was killed. */
-export function resume({ run, claims, steps: earlier, hasResult, cancelled }: GraphState): GraphState {
-  const keepsAll = claims.has("continue") && hasResult && !cancelled;
+/** The first state of the run that resumes this one, with these steps changed. A run that has no result was killed. */
+export function resume(ended: GraphState, changedIds: readonly string[] = []): GraphState {
+  const { run, claims, hasResult, cancelled } = ended;
+  const ranToItsEnd = hasResult && !cancelled;
+  const succeeded = ranToItsEnd && !hasFailed(ended);
   const fresh = begin(run, claims);
+  const lost = new Set<number>();
   const steps = fresh.steps.map((step, position): StepState => {
-    const { status, output, kept, starts } = earlier[position] as StepState;
-    return status === "ok" ? { ...step, status, output, kept: kept || (keepsAll && starts > 0) } : step;
+    const { status, output, kept, starts } = ended.steps[position] as StepState;
+    if (changedIds.includes(step.step.id) || step.dependencies.some((on) => lost.has(on))) lost.add(position);
+    if (status !== "ok" || lost.has(position)) return step;
+    return {
+      ...step,
+      status,
+      output,
+      kept: kept || succeeded || (ranToItsEnd && claims.has("continue") && starts > 0),
+    };
   });
   return cascade({ ...fresh, resumes: hasResult ? "a result" : "a kill" }, steps, steps.keys());
 }
@@ -110,7 +126,7 @@ function afterStart(state: GraphState, id: string): GraphState {
 }
 
 function afterReply(state: GraphState, id: string, reply: Reply): GraphState {
-  if ("skipped" in reply) return changed(state, id, { status: "skipped" });
+  if ("skipped" in reply) return changed(state, id, { status: "skipped", passedOver: true });
   if ("output" in reply) return changed(state, id, { status: "ok", output: reply.output });
   const { step, starts } = stepOf(state, id) as StepState;
   // After a kill any attempt may be the last, so the step counts as failed unless it starts again.
@@ -139,18 +155,20 @@ function cascade(
   const queue = [...positions];
   for (const position of queue) {
     const step = steps[position] as StepState;
-    const status = step.starts > 0 || step.status === "ok" ? step.status : statusWithoutStart(state, step);
-    if (status === step.status) continue;
-    steps[position] = { ...step, status };
+    const fate = step.starts > 0 || step.status === "ok" ? step : fateWithoutStart(state, step);
+    if (fate.status === step.status && fate.passedOver === step.passedOver) continue;
+    steps[position] = { ...step, status: fate.status, passedOver: fate.passedOver };
     queue.push(...step.dependents);
   }
   return state;
 }
 
-function statusWithoutStart(state: GraphState, step: StepState): StepState["status"] {
+function fateWithoutStart(state: GraphState, step: StepState): Pick<StepState, "status" | "passedOver"> {
   const unmet = unmetDependencies(state, step);
-  if (unmet.length > 0) return unmet.some(hasEnded) ? "skipped" : "waiting";
-  return "missing" in inputsOf(state, step.step) ? "error" : "waiting";
+  if (unmet.some(hasEnded)) return { status: "skipped", passedOver: unmet.some((on) => on.passedOver) };
+  if (unmet.length > 0) return { status: "waiting" };
+  if (step.step.empty) return { status: "ok" };
+  return { status: "missing" in inputsOf(state, step.step) ? "error" : "waiting" };
 }
 
 export function stepOf({ steps, positions }: GraphState, id: string): StepState | undefined {
@@ -165,12 +183,22 @@ export function hasEnded({ status }: StepState): boolean {
 export function unmetDependencies(state: GraphState, { step, dependencies }: StepState): StepState[] {
   const gaveOutput = (on: StepState) =>
     on.status === "ok" || (on.status === "error" && on.step.allow_failure);
-  const isMet = step.always ? hasEnded : gaveOutput;
-  return dependencies.map((position) => state.steps[position] as StepState).filter((on) => !isMet(on));
+  const all = dependencies.map((position) => state.steps[position] as StepState);
+  if (step.always) return all.filter((on) => !hasEnded(on));
+  // A join does without the dependencies that were passed over, unless all of them were.
+  const spares = step.join && !all.every((on) => on.passedOver);
+  return all.filter((on) => !gaveOutput(on) && !(spares && on.passedOver));
 }
 
-export function inputsOf(state: GraphState, { input_map = {} }: GraphStep): ReturnType<typeof resolve> {
-  return resolve(input_map, (name) => (name === "input" ? state.run.input : stepOf(state, name)?.output));
+export function inputsOf(
+  state: GraphState,
+  { input_map = {}, templates }: GraphStep,
+): ReturnType<typeof resolve> {
+  const outputOf = (id: string): Json | undefined => stepOf(state, id)?.output;
+  const resolved = resolve(input_map, (name) => (name === "input" ? state.run.input : outputOf(name)));
+  return templates && "inputs" in resolved
+    ? { inputs: { ...resolved.inputs, ...fill(templates, outputOf) } }
+    : resolved;
 }
 
 export function inFlight({ steps }: GraphState): StepState[] {
@@ -181,10 +209,11 @@ export function hasFailed({ steps }: GraphState): boolean {
   return steps.some(({ status, step }) => status === "error" && !step.allow_failure);
 }
 
-/** The rule that forbids a start of this step now, if one does. After the result only two of them hold. */
+/** The rule that forbids a start of this step now, if one does. After the result only some of them hold. */
 export function ruleAgainst(state: GraphState, id: string): Rule | undefined {
   const step = stepOf(state, id);
   if (!step) return state.hasResult ? undefined : "not in the run";
+  if (step.step.empty) return "empty";
   if (!hasStartLeft(state, step)) return "once";
   if (state.cancelled && step.step.always) return undefined;
   if (unmetDependencies(state, step).length > 0) return "dependencies";
@@ -215,7 +244,9 @@ export function outstanding(state: GraphState): StepState[] {
 /** While this is not empty, some step must start without any further reply. `workers` is `limits.workers`. */
 export function due(state: GraphState, workers = Number.POSITIVE_INFINITY): string[] {
   const eager = state.claims.has("eager");
-  if (state.hasResult || !(eager || (state.claims.has("parallel") && !state.resumes))) return [];
+  const byLevel =
+    state.claims.has("parallel") && !state.resumes && !state.run.steps.some(({ empty }) => empty);
+  if (state.hasResult || !(eager || byLevel)) return [];
   const left = outstanding(state);
   const lowest = left.reduce((least, { level }) => Math.min(least, level), Number.POSITIVE_INFINITY);
   const waiting = left.filter(({ status }) => status === "waiting");
@@ -228,7 +259,8 @@ export function due(state: GraphState, workers = Number.POSITIVE_INFINITY): stri
 }
 
 function isUnhindered(state: GraphState, step: StepState): boolean {
-  if (!step.step.always) return unmetDependencies(state, step).length === 0;
+  if (unmetDependencies(state, step).length > 0) return false;
+  if (!step.step.always && !step.step.join) return true;
   const ancestors = ancestorsIn(state.run.steps)(step.step.id);
   return ancestors.every((id) => hasEnded(stepOf(state, id) as StepState));
 }
@@ -238,6 +270,6 @@ export function okOf(state: GraphState): boolean | undefined {
   if (!state.cancelled) return !hasFailed(state);
   // The start of a step that could have started may still be on its way.
   const neverStarts = ({ step, status }: StepState): boolean =>
-    status === "waiting" && !step.always && !state.couldHaveStarted?.has(step.id);
+    status === "waiting" && !step.always && !step.empty && !state.couldHaveStarted?.has(step.id);
   return state.steps.some((step) => step.starts === 0 && neverStarts(step)) ? false : undefined;
 }

@@ -16,8 +16,8 @@ import {
   idsIn,
   LARGE_SHAPES,
   LARGEST_DENSE,
+  type LargeShape,
   largeShape,
-  type Shape,
   shuffled,
 } from "../../generators/shapes.js";
 import { markValid } from "../../generators/validity.js";
@@ -64,15 +64,23 @@ export function drawNodeCase<Case extends NodeCase>(
   recipe: Recipe<Case>,
 ): Case {
   const { bare, rename, allowsId, validates } = profile;
-  const invalid = !scope.opening && random.chance(recipe.invalid);
-  const faults = invalid
-    ? random.some(sendableFaults(scope, validates), random.chance(ODDS.secondFault) ? 2 : 1)
-    : [];
+  const large = largeCase(scope, recipe.largeEvery);
+  const sendable = sendableFaults(scope, validates);
+  const invalid = large?.largest ? large.invalid : !scope.opening && random.chance(recipe.invalid);
+  const drawn = invalid ? random.some(sendable, random.chance(ODDS.secondFault) ? 2 : 1) : [];
+  // Only a deep graph has room for a long cycle.
+  const faults: Reason[] =
+    invalid && large?.shape === "chain" && sendable.includes("cycle") ? ["cycle"] : drawn;
   const most = mostNodes(scope.limits) - Number(faults.includes("duplicate"));
-  const nodes = shuffled(
-    random,
-    drawShape(random, scope, most, recipe.largeEvery, recipe.sizes ?? profile.sizes),
-  );
+  const { depth, width } = recipe.sizes ?? profile.sizes;
+  const [widest, small] = [Math.min(most, width), Math.min(most, LARGEST_DENSE)];
+  const shape = large
+    ? largeShape(random, large.shape, {
+        depth,
+        width: large.largest ? widest : anySize(random, small, widest),
+      })
+    : anyShape(random, random.int(scope.opening ? Math.min(SMALLEST_IN_OPENING, small) : 1, small));
+  const nodes = shuffled(random, shape);
   markValid(nodes);
 
   const planters = PLANTERS.filter(([reason]) => faults.includes(reason));
@@ -89,26 +97,16 @@ export function drawNodeCase<Case extends NodeCase>(
   return rename(data, (id) => odd[plain.indexOf(id)] as string);
 }
 
-/** The large shapes take turns, and each comes at its largest and at sizes in between. */
-function drawShape(
-  random: Random,
+/** The large shapes take turns. Each comes at its largest, both valid and not, and at sizes in between. */
+function largeCase(
   { index, opening }: Scope,
-  most: number,
-  largeEvery: number,
-  sizes: { depth: number; width: number },
-): Shape {
-  const turn = (index + 1) / largeEvery;
-  if (opening || !Number.isInteger(turn) || most <= LARGEST_DENSE) {
-    const [least, largest] = [opening ? SMALLEST_IN_OPENING : 1, Math.min(most, LARGEST_DENSE)];
-    return anyShape(random, random.int(Math.min(least, largest), largest));
-  }
-  const widest = Math.min(most, sizes.width);
-  const isLargest = Math.floor(turn / LARGE_SHAPES.length) % 2 === 1;
-  const width = isLargest ? widest : anySize(random, LARGEST_DENSE + 1, widest);
-  return largeShape(random, LARGE_SHAPES[turn % LARGE_SHAPES.length] ?? "chain", {
-    depth: sizes.depth,
-    width,
-  });
+  every: number,
+): { shape: LargeShape; largest: boolean; invalid: boolean } | undefined {
+  const turn = (index + 1) / every;
+  if (opening || !Number.isInteger(turn)) return undefined;
+  const round = Math.floor(turn / LARGE_SHAPES.length) % 6;
+  const shape = LARGE_SHAPES[turn % LARGE_SHAPES.length] as LargeShape;
+  return { shape, largest: round === 1 || round === 3 || round === 5, invalid: round === 3 };
 }
 
 /** Ids to fail: a few or many in a small graph, and in a large one also the places that a fixed cap would miss. */

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { brokeDown, type CaseKind, type Exhibit, type TestCase, testCase } from "../../core/case-kind.js";
+import { type CaseKind, type Exhibit, mismatchOf, type TestCase, testCase } from "../../core/case-kind.js";
 import type { Requirement } from "../../core/requirement.js";
 import { chain, fanOutAndIn, ladder, named, type Shape } from "../../generators/shapes.js";
 import { markValid } from "../../generators/validity.js";
@@ -79,19 +79,25 @@ export function scaleOf<Case extends NodeCase, T extends NodeTrace>(
     schema: scaleCase,
     timeoutFactor: SCALE_TIMEOUT_FACTOR,
     sendable: (_, claims) => claims.has("scale"),
-    features: () => ["scale"],
-    without: (large) => [testCase(ordinary, build(large, miniatureShape(large)))],
+    features: (large) => [
+      "scale",
+      "width",
+      "size",
+      ...ordinary.features(build(large, miniatureShape(large))),
+    ],
+    without: (large, feature) =>
+      feature === "scale" ? [testCase(ordinary, build(large, miniatureShape(large)))] : [],
     coverage: (large) => ({
       situations: [situationOf(large)],
       cost: large.shape === "ladder" ? COST / 10 : COST,
     }),
     async run(large, pool) {
       const trace = await ordinary.run(build(large, fullShape(large, sizes.scale)), pool);
-      const difference = trace.mismatch ?? (trace.breakdown && brokeDown("the adapter", trace.breakdown));
+      const mismatch = mismatchOf(trace);
       return {
         ...trace,
         large,
-        mismatch: difference && { ...difference, aspect: "scale", disproves: undefined },
+        mismatch: mismatch && { ...mismatch, suspects: ["scale"], disproves: undefined },
       };
     },
     exhibit: ({ large, nodes }) => scaleExhibit(large, nodes.length),

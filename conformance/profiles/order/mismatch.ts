@@ -17,7 +17,13 @@ export function wrongOrder(
   if (incomplete) return { aspect: "once", ...incomplete };
   const early = tooEarly(nodes, order);
   if (early) return { aspect: "dependencies", ...early };
-  return stable && { aspect: "stable", ...differs("order", stable, order) };
+  return (
+    stable && {
+      aspect: "stable",
+      ...differs("order", stable, order),
+      hint: 'If it breaks ties in another way by design, do not claim "stable".',
+    }
+  );
 }
 
 function tooEarly(nodes: Node[], order: string[]): Difference | undefined {
