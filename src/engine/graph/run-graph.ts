@@ -1,11 +1,11 @@
 import { Dag, type Format } from "../order/dag.js";
 import { quote } from "../order/wording.js";
-import { checkOptionNames, type FailureOptions, RUN_OPTIONS, type RunOptions } from "./options.js";
-import { findReferences, type Inputs, resolveInputs } from "./references.js";
+import { checkOptionNames, RUN_OPTIONS, type RunOptions, STEP_OPTIONS, type StepOptions } from "./options.js";
+import { findReferences, type Inputs, ownInputs, resolveInputs } from "./references.js";
 import type { GraphResult, StepResult } from "./results.js";
 import { Scheduler, type StepContext } from "./scheduler.js";
 
-export interface GraphStep extends FailureOptions {
+export interface GraphStep extends StepOptions {
   id: string;
   dependsOn?: readonly string[];
   /** The step's inputs. `$input.query`, `$step.key` and `$step` are references; `$$` is a literal dollar. */
@@ -14,7 +14,13 @@ export interface GraphStep extends FailureOptions {
   run(inputs: Inputs, context: StepContext): unknown;
 }
 
-const STEPS: Format = { part: "step", whole: "graph", id: "id", dependencies: "dependsOn" };
+const STEPS: Format = {
+  part: "step",
+  whole: "graph",
+  id: "id",
+  dependencies: "dependsOn",
+  optional: ["inputMap", ...STEP_OPTIONS],
+};
 
 /**
  * Runs each step after its dependencies and beside any others. A failed step is in the result.
@@ -35,7 +41,11 @@ export async function runGraph(
   return new Scheduler<Inputs>(
     dag,
     {
-      failureOptions: (step) => dag.node(step),
+      stepOptions: (step) => dag.node(step),
+      ownInputs(step) {
+        const own = references.get(step);
+        return own && ownInputs(dag.node(step).inputMap as Inputs, own, input);
+      },
       inputs(step, outcomes) {
         const own = references.get(step);
         if (!own) return {};
