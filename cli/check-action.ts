@@ -54,10 +54,6 @@ export async function check(words: string[], given: CheckFlags): Promise<void> {
       ),
     replayCommand: (path) => commandLine("replay", path),
     onRows: (rows) => terminal.rows(rows),
-    onLongRun: (seconds) =>
-      terminal.line(
-        `At this pace the run will take about ${duration(seconds)} more. With --budget 60 it gives a verdict in a minute, and Ctrl-C reports what it has.`,
-      ),
   });
 
   await publish(report);
@@ -69,11 +65,6 @@ export async function check(words: string[], given: CheckFlags): Promise<void> {
       reportTrouble(error);
     }
   }
-}
-
-function duration(seconds: number): string {
-  const minutes = Math.ceil(seconds / 60);
-  return minutes < 120 ? `${minutes} minutes` : `${Math.round(minutes / 60)} hours`;
 }
 
 /** The flags besides the seed that decide which cases are run. */

@@ -64,6 +64,7 @@ export function hinting(launch: Launch, hint: string | undefined): Launch {
     if (!pending) return launch(events);
     setTimeout(() => decide(false), HINT_AFTER_MS).unref();
     return launch({
+      ...events,
       line(text) {
         if (pending) decide(text.includes('"jsonrpc"'));
         events.line(text);

@@ -12,13 +12,15 @@ const STEADY = 5;
 /** How many standard errors apart two rates must be. Chance does that less than once in 4,000 times. */
 const SIGNIFICANT = 3.5;
 
-/** What a baseline tells the runner, and learns from it. Its cases come as saved ones. */
+/** What a baseline tells the runner, and learns from it. */
 export interface Acceptance {
+  /** The cases of the failures that it accepts. */
+  known: readonly SavedCase[];
   /** Whether any failure of this requirement is accepted, as it is while a baseline is being written. */
-  acceptsAll(requirement: Requirement): boolean;
+  acceptsAll(id: string): boolean;
   /** Whether the case passed when the baseline was written, so that its failure is a new one. */
   passedBefore(testCase: TestCase): boolean;
-  onResult?(testCase: TestCase, passed: boolean): void;
+  onResult?(profile: string, testCase: TestCase, passed: boolean): void;
 }
 
 interface Context {
@@ -62,9 +64,18 @@ export class Findings {
       this.#blame(finding, bearsOn);
       const byChance = finding.rate && (excuse ?? entry?.known)?.rate;
       finding.known =
-        byChance !== undefined || (!regressed && baseline?.acceptsAll(finding.requirement) === true);
+        byChance !== undefined || (!regressed && baseline?.acceptsAll(finding.requirement.id) === true);
     }
     return finding;
+  }
+
+  /** A replayed case is accepted like any other, but it is not shrunk. */
+  async addReplayed(pool: AdapterPool, trial: Failure, saved: SavedCase): Promise<Finding> {
+    const { baseline, known } = this.context;
+    const entry = known.find(({ known }) => known?.symptom && shows(trial, known.symptom));
+    const accepted =
+      (entry || baseline?.acceptsAll(saved.requirement)) && !baseline?.passedBefore(trial.testCase);
+    return this.addSaved(pool, trial, { ...saved, known: accepted ? {} : undefined });
   }
 
   /** Records the failure of a saved case as it is. Such a case has been shrunk, so it needs all that it has. */
@@ -90,7 +101,7 @@ export class Findings {
     const now = await measureRate({ runner: this.context.runner, pool }, finding);
     if (!isHigher(now, before)) return;
     finding.rate = now.failed < now.of ? now : undefined;
-    if (this.context.baseline?.acceptsAll(finding.requirement)) return;
+    if (this.context.baseline?.acceptsAll(finding.requirement.id)) return;
     finding.known = false;
     finding.worse = `This known failure came in ${before.failed} of ${before.of} tries when the baseline was written, and now comes in ${now.failed} of ${now.of}.`;
   }

@@ -67,9 +67,9 @@ export class ProfileCheck {
     const claimed = profile.requirements.filter((each) => unclaimed(each, terms.claims).length === 0);
     const chosen = claimed.filter((each) => selection.chosen.has(each));
     const unwanted = claimed.filter((each) => selection.skipped.has(each)).flatMap(({ owns }) => owns);
-    const own = saved.filter(({ requirement }) => profileOf({ id: requirement }) === profile.name);
-    const known = own.filter((each) => each.known);
-    this.#saved = own.filter(
+    const known =
+      baseline?.known.filter(({ requirement }) => profileOf({ id: requirement }) === profile.name) ?? [];
+    this.#saved = saved.filter(
       ({ requirement, testCase }) => chosen.some(({ id }) => id === requirement) && maySend(testCase, terms),
     );
     this.runner = new CaseRunner(terms);
@@ -110,7 +110,9 @@ export class ProfileCheck {
     let finding: Finding | undefined;
     if (failed(trial) && (asKnown || this.run.replay)) {
       this.totals.cases++;
-      finding = await this.findings.addSaved(pool, trial, asKnown ? saved : { ...saved, known: undefined });
+      finding = await (asKnown
+        ? this.findings.addSaved(pool, trial, saved)
+        : this.findings.addReplayed(pool, trial, saved));
       this.#goOnAfter(finding);
     } else {
       finding = await this.#examine(
@@ -139,7 +141,7 @@ export class ProfileCheck {
   async #examine(pool: AdapterPool, candidate: Candidate, trial: Trial): Promise<Finding | undefined> {
     const { testCase, situations, cost } = candidate;
     this.totals.cases++;
-    this.run.baseline?.onResult?.(testCase, !failed(trial));
+    this.run.baseline?.onResult?.(this.profile.name, testCase, !failed(trial));
     if (!failed(trial)) {
       this.totals.ms += trial.ms;
       this.totals.cost += cost;

@@ -3,27 +3,37 @@ import { z } from "zod";
 import { UsageError } from "../../text/usage-error.js";
 import { type Report, reportSchema, storedCase } from "../core/report.js";
 import { limitInWords } from "../protocol/limits.js";
-import { type PassedCases, passedCases } from "./passed-cases.js";
 import { withoutLinks } from "./prepare-outputs.js";
 import { readStored } from "./read-stored.js";
 import { jsonText, replaceFile } from "./write-file.js";
 
+const knownFailure = z.object({
+  id: z.string(),
+  /** What a failure must be like to be accepted as this one. Without it, any failure of the requirement is. */
+  like: z.object({ aspect: z.string(), needs: z.array(z.string()) }).optional(),
+  flaky: z.boolean().optional(),
+  /** How often its case failed when it was repeated, if that was not every time. */
+  rate: z.object({ failed: z.int().min(0), of: z.int().min(1) }).optional(),
+  /** It runs first, so that whether the failure is still there does not depend on the seed. */
+  case: storedCase.optional(),
+});
+export type KnownFailure = z.infer<typeof knownFailure>;
+
 export const baselineFile = z.object({
-  /** Version 1 has no `limits`, `flaky` or `passed`. */
-  baseline: z.literal([1, 2]),
+  /** Versions 1 and 2 have no `like`, `rate` or `passedCases`. The `passed` of version 2 names cases that are no longer made. */
+  baseline: z.literal([1, 2, 3]),
   /** Used where no `--seed` is given, so that a build turns red by a change to the code and not by luck. */
   seed: z.int(),
   claims: z.record(z.string(), z.array(z.string())),
   limits: reportSchema.shape.limits,
-  /** A failure keeps its case, so that whether it still fails does not depend on the seed. */
-  known: z.array(z.object({ id: z.string(), flaky: z.boolean().optional(), case: storedCase.optional() })),
-  /** The cases that passed, in the profiles that have a known failure. */
-  passed: z.array(passedCases).optional(),
+  known: z.array(knownFailure),
+  /** For each profile with a known failure, the digests of the cases that passed. */
+  passedCases: z.record(z.string(), z.string().regex(/^([\da-f]{8})*$/)).optional(),
 });
 export type Baseline = z.infer<typeof baselineFile>;
 
 export function readBaseline(path: string): Promise<Baseline> {
-  return readStored(path, "baseline", baselineFile, 2);
+  return readStored(path, "baseline", baselineFile, 3);
 }
 
 /** Nothing if the file is missing or empty. */
@@ -56,37 +66,10 @@ export function claimNames(profiles: Readonly<Record<string, readonly string[]>>
   ]);
 }
 
-/** A run's failures, and those of `former` that it did not test. */
-export function knownAfter({ requirements, incomplete }: Report, former?: Baseline): Baseline["known"] {
-  const failing = requirements.flatMap(({ id, counterexample }) =>
-    counterexample ? [{ id, flaky: counterexample.flaky, case: counterexample.case }] : [],
-  );
-  const untested = (former?.known ?? []).filter(({ id }) => {
-    const row = requirements.find((other) => other.id === id);
-    return !row || (row.status === "skipped" && (row.cases > 0 || incomplete));
-  });
-  return [...failing, ...untested].sort((a, b) => (a.id < b.id ? -1 : 1));
-}
-
-export function baselineOf(report: Report, known: Baseline["known"], passed: PassedCases[]): Baseline {
-  const { seed, implementation, limits } = report;
-  return { baseline: 2, seed, claims: implementation.profiles, limits, known, passed };
-}
-
-/** The ways in which a run is better or narrower than its baseline says. Each fails the run. */
-export function departures(report: Report, baseline: Baseline): string[] {
+/** The ways in which a run is narrower than its baseline says. Each fails the run. */
+export function narrowings(report: Report, baseline: Baseline): string[] {
   const narrower = [...droppedClaims(report, baseline), ...tighterLimits(report, baseline)];
-  // A flaky failure can pass by chance, however often it is tried.
-  const fixed = report.requirements.filter(
-    ({ id, status }) =>
-      status === "passed" && baseline.known.some((known) => known.id === id && !known.flaky),
-  );
-  return [
-    ...narrower.map((what) => `${what}. If that is meant, run with --update-baseline.`),
-    ...fixed.map(
-      ({ id }) => `${id} is a known failure that now passes. Run with --update-baseline to keep it that way.`,
-    ),
-  ];
+  return narrower.map((what) => `${what}. If that is meant, run with --update-baseline.`);
 }
 
 function droppedClaims({ implementation }: Report, baseline: Baseline): string[] {

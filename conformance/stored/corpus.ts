@@ -7,8 +7,7 @@ import { UsageError } from "../../text/usage-error.js";
 import { own } from "../core/compare.js";
 import { type Report, type StoredCase, storedCase } from "../core/report.js";
 import { KINDS, REQUIREMENTS } from "../profiles/index.js";
-import type { SavedCase } from "../runner/case-queue.js";
-import { FLAKY_ATTEMPTS } from "../runner/defaults.js";
+import type { SavedCase } from "../runner/finding.js";
 import { contentOf, parsedAs, readJson, type StoredFile } from "./read-stored.js";
 import { jsonText, replaceFile } from "./write-file.js";
 
@@ -38,20 +37,17 @@ export function revive(
   return {
     requirement,
     testCase: { kind, data: parsedAs(kind.schema, data, `${source}: a damaged case`) },
+    path: source,
     again,
   };
-}
-
-export interface CaseInFile extends SavedCase {
-  path: string;
 }
 
 /** Gives the command that replays a file. */
 type Again = (path: string) => string;
 
 /** The cases in these files and folders. */
-export async function readCases(paths: string[], again: Again): Promise<CaseInFile[]> {
-  const cases: CaseInFile[] = [];
+export async function readCases(paths: string[], again: Again): Promise<SavedCase[]> {
+  const cases: SavedCase[] = [];
   for (const path of paths) {
     if (isFolder(path)) cases.push(...(await readCorpus(path, again)));
     else cases.push(caseIn(await readJson(path, "case"), path, again));
@@ -63,17 +59,13 @@ export function isFolder(path: string): boolean {
   return existsSync(path) && statSync(path).isDirectory();
 }
 
-function caseIn(stored: StoredFile, path: string, again: Again): CaseInFile {
+function caseIn(stored: StoredFile, path: string, again: Again): SavedCase {
   const file = contentOf(stored, "case", caseFile);
-  return {
-    ...revive(file.requirement, file, path, again(path)),
-    path,
-    ...(file.flaky && { attempts: FLAKY_ATTEMPTS }),
-  };
+  return { ...revive(file.requirement, file, path, again(path)), flaky: file.flaky };
 }
 
 /** The saved cases in a folder, by file name. A folder that does not exist yet holds none. */
-export async function readCorpus(folder: string, again: Again): Promise<CaseInFile[]> {
+export async function readCorpus(folder: string, again: Again): Promise<SavedCase[]> {
   let names: string[];
   try {
     names = existsSync(folder)
@@ -82,7 +74,7 @@ export async function readCorpus(folder: string, again: Again): Promise<CaseInFi
   } catch (error) {
     throw new UsageError(`cannot read the corpus ${folder}: ${(error as Error).message}`);
   }
-  const saved: CaseInFile[] = [];
+  const saved: SavedCase[] = [];
   for (const path of names.sort().map((name) => join(folder, name))) {
     const stored = await readJson(path, "case");
     if (!OTHER_FORMATS.some((format) => own(stored.value, format))) saved.push(caseIn(stored, path, again));
@@ -92,8 +84,9 @@ export async function readCorpus(folder: string, again: Again): Promise<CaseInFi
 
 /** Saves each counterexample that the folder does not hold yet, and gives the paths of the new files. */
 export function saveCounterexamples(folder: string, { requirements }: Report): string[] {
-  return requirements.flatMap(({ id, counterexample }) => {
-    if (!counterexample) return [];
+  return requirements.flatMap(({ id, status, counterexample }) => {
+    // The case of an unjudged row is a lone time-out, which may be nobody's fault.
+    if (!counterexample || status === "unjudged") return [];
     const { lines, subject, expected, actual, flaky, case: stored } = counterexample;
     const digest = createHash("sha256").update(JSON.stringify(stored)).digest("hex").slice(0, 8);
     const path = join(folder, `${id}-${digest}.json`);

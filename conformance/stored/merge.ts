@@ -2,30 +2,35 @@ import { quote } from "../../text/excerpt.js";
 import { UsageError } from "../../text/usage-error.js";
 import { sameJson } from "../core/compare.js";
 import type { Report, RequirementResult, SavedReport } from "../core/report.js";
+import { withVerdict } from "../core/verdict.js";
 import { REQUIREMENTS } from "../profiles/index.js";
 
 /** The report that one unsharded run would have given. */
 export function merge(shards: SavedReport[]): Report {
   expectOneRun(shards[0] as SavedReport, shards);
-  return joined(shards.map(({ report }) => report));
-}
-
-/** One report for one or more runs of the same adapter on different cases. */
-export function joined(reports: Report[]): Report {
+  const reports = shards.map(({ report }) => report);
   const rows = reports.flatMap(({ requirements }) => requirements);
   const ids = [...new Set(rows.map(({ id }) => id))].sort((a, b) => position(a) - position(b));
-  const counted = reports.every(({ requests }) => requests !== undefined);
-  return {
+  const total = (field: "cases" | "requests"): number | undefined =>
+    reports.every((report) => report[field] !== undefined)
+      ? sum(reports.map((report) => report[field] ?? 0))
+      : undefined;
+  const doubts = [...new Set(reports.flatMap(({ doubts = [] }) => doubts))];
+  const merged = withVerdict({
     ...(reports[0] as Report),
     shard: undefined,
-    requests: counted ? sum(reports.map(({ requests = 0 }) => requests)) : undefined,
+    cases: total("cases"),
+    requests: total("requests"),
     incomplete: (["interrupted", "budget"] as const).find((why) =>
       reports.some(({ incomplete }) => incomplete === why),
     ),
     requirements: ids.map((id) => combined(rows.filter((row) => row.id === id))),
     problems: [...new Set(reports.flatMap(({ problems }) => problems))].sort(),
+    doubts: doubts.length > 0 ? doubts : undefined,
     ms: sum(reports.map(({ ms }) => ms)),
-  };
+  });
+  const needed = Math.max(...reports.map(({ budgetNeeded = 0 }) => budgetNeeded));
+  return { ...merged, budgetNeeded: (merged.verdict === "inconclusive" && needed) || undefined };
 }
 
 function sum(numbers: number[]): number {
@@ -37,18 +42,18 @@ function position(id: string): number {
   return found < 0 ? REQUIREMENTS.length : found;
 }
 
-const WORST_FIRST = ["failed", "known", "passed", "skipped"];
+/** A requirement that one shard has judged is judged, unless another has a failure or a lone time-out to show. */
+const PRECEDENCE = ["failed", "lone time-out", "known", "passed", "unjudged", "skipped"];
 
-/** The worst result stands. Among failures, that is the one from the requirement's own cases, as in a single run. */
 function combined(rows: RequirementResult[]): RequirementResult {
-  const finder = ({ id, counterexample }: RequirementResult): number =>
-    counterexample?.foundBy === id ? -1 : position(counterexample?.foundBy ?? "");
-  const [worst] = rows.toSorted(
-    (a, b) => WORST_FIRST.indexOf(a.status) - WORST_FIRST.indexOf(b.status) || finder(a) - finder(b),
-  ) as [RequirementResult];
+  const rank = ({ status, counterexample }: RequirementResult): number =>
+    PRECEDENCE.indexOf(status === "unjudged" && counterexample ? "lone time-out" : status);
+  const size = ({ counterexample }: RequirementResult): number => counterexample?.size ?? 0;
+  const [worst] = rows.toSorted((a, b) => rank(a) - rank(b) || size(a) - size(b)) as [RequirementResult];
   const seenFailing = [...new Set(rows.flatMap((row) => row.seenFailing ?? []))];
   return {
     ...worst,
+    exhausted: rows.every(({ exhausted }) => exhausted) ? worst.exhausted : undefined,
     cases: sum(rows.map(({ cases }) => cases)),
     ms: sum(rows.map(({ ms }) => ms)),
     seenFailing: seenFailing.length > 0 ? seenFailing : undefined,

@@ -1,58 +1,77 @@
 import type { TestCase } from "../core/case-kind.js";
 import { sameJson } from "../core/compare.js";
-import type { Report } from "../core/report.js";
-import { profileOf, type Requirement } from "../core/requirement.js";
-import type { KnownFailures } from "../runner/known-failures.js";
-import { type Baseline, baselineOf, knownAfter } from "./baseline.js";
-import { digestOf, entryFor, type PassedCases } from "./passed-cases.js";
+import { profileOf } from "../core/requirement.js";
+import { PROFILES } from "../profiles/index.js";
+import type { Json } from "../protocol/messages.js";
+import { type Finding, type SavedCase, symptomOf } from "../runner/finding.js";
+import type { Acceptance } from "../runner/findings.js";
+import type { SuiteResult } from "../runner/run-suite.js";
+import type { Baseline, KnownFailure } from "./baseline.js";
+import type { Comparing } from "./comparing.js";
+import { digestOf, packed, unpacked } from "./passed-cases.js";
 
-/** Makes a baseline of a run: every failure is accepted, and every case is run to learn whether it passes. */
-export class Recording implements KnownFailures {
-  /** The requirements with a case that fails now, and passed under the baseline that is being replaced. */
-  readonly regressed = new Set<Requirement>();
-  readonly #passed = new Map<Requirement, Set<string>>();
+/** Makes a baseline of a run: every failure is accepted, and every case that passes is remembered. */
+export class Recording implements Acceptance {
+  readonly known: SavedCase[];
+  /** How many cases fail now, and passed under the baseline that is being replaced. */
+  regressions = 0;
+  /** For each profile, whether each case passed, by its digest. */
+  readonly #results = new Map(PROFILES.map(({ name }) => [name, new Map<string, boolean>()]));
 
-  constructor(private readonly replaced?: Pick<KnownFailures, "wants">) {}
-
-  has = (): boolean => true;
-  isNew = (): boolean => false;
-  wants = (): boolean => true;
-
-  onResult(requirement: Requirement, testCase: TestCase, passed: boolean): void {
-    if (!passed && this.replaced?.wants(requirement, testCase)) this.regressed.add(requirement);
-    const digests = this.#passed.get(requirement) ?? new Set();
-    this.#passed.set(requirement, passed ? digests.add(digestOf(testCase)) : digests);
+  constructor(private readonly replaced?: Comparing) {
+    this.known = replaced?.known ?? [];
   }
 
-  /** It keeps what `former` says of the requirements that were not run. */
-  baseline(report: Report, former?: Baseline): Baseline {
-    const known = knownAfter(report, former);
+  acceptsAll = (): boolean => true;
+  passedBefore = (): boolean => false;
+
+  onResult(profile: string, testCase: TestCase, passed: boolean): void {
+    if (!passed && this.replaced?.passedBefore(testCase)) this.regressions++;
+    const [results, digest] = [this.#results.get(profile), digestOf(testCase)];
+    results?.set(digest, passed && results.get(digest) !== false);
+  }
+
+  /** `current` is what the file holds by now. What it says of the cases that were not run is kept. */
+  baseline(result: SuiteResult, current?: Baseline): Baseline {
+    const { seed, implementation, limits, requirements, settings, incomplete } = result.report;
+    const hasRow = ({ requirement }: Finding): boolean =>
+      requirements.some(({ id }) => id === requirement.id);
+    const found = result.findings.filter((finding) => finding.confirmed && hasRow(finding)).map(entryOf);
+    const known = [...found, ...(current?.known ?? []).filter((entry) => this.#wasNotTested(entry, result))];
+
+    const whole = !incomplete && settings.only.length === 0 && !settings.skip;
+    const passedCases: Record<string, string> = {};
     // Only a known failure can hide a new one, and only in its own profile.
-    const matters = (id: string): boolean => known.some((each) => profileOf(each) === profileOf({ id }));
-    const settings = { seed: report.seed, runs: report.settings.runs, thorough: report.settings.thorough };
-    const entries = [...this.#passed]
-      .filter(([{ id }]) => matters(id))
-      .map(([requirement, passed]): [string, string] => {
-        const claims = new Set(report.implementation.profiles[profileOf(requirement)]);
-        return [
-          requirement.id,
-          entryFor(requirement, { claims, limits: report.limits ?? {} }, settings, passed),
-        ];
-      });
-
-    const others: PassedCases[] = [];
-    for (const { requirements, ...earlier } of former?.passed ?? []) {
-      const kept = Object.entries(requirements).filter(
-        ([id]) => matters(id) && !entries.some(([run]) => run === id),
+    for (const profile of new Set(known.map(profileOf).sort())) {
+      const results = this.#results.get(profile) ?? new Map<string, boolean>();
+      const earlier = whole ? [] : unpacked(current?.passedCases?.[profile]);
+      passedCases[profile] = packed(
+        [...earlier, ...results.keys()].filter((digest) => results.get(digest) !== false),
       );
-      if (sameJson(earlier, settings)) entries.push(...kept);
-      else others.push({ ...earlier, requirements: Object.fromEntries(kept) });
     }
-    const latest = {
-      ...settings,
-      requirements: Object.fromEntries(entries.sort(([a], [b]) => (a < b ? -1 : 1))),
-    };
-    const groups = [latest, ...others].filter(({ requirements }) => Object.keys(requirements).length > 0);
-    return baselineOf(report, known, groups);
+    known.sort((a, b) => a.id.localeCompare(b.id, "en"));
+    return { baseline: 3, seed, claims: implementation.profiles, limits, known, passedCases };
   }
+
+  #wasNotTested(entry: KnownFailure, { report, outcomes, unsent }: SuiteResult): boolean {
+    const row = report.requirements.find(({ id }) => id === entry.id);
+    const [, saved] = [...(this.replaced?.cases ?? [])].find(([other]) => sameJson(other, entry)) ?? [];
+    if (!row || !saved) return !row || row.status === "unjudged";
+    // One that comes by chance may have passed by chance, unless the whole search has missed it too.
+    const mayRemain = entry.flaky === true && report.incomplete !== undefined && row.status !== "known";
+    return !unsent.has(saved) && (!outcomes.has(saved) || mayRemain);
+  }
+}
+
+function entryOf(finding: Finding): KnownFailure {
+  const { requirement, trial, rate } = finding;
+  const { kind, data } = trial.testCase;
+  const flaky = rate !== undefined || kind.dependsOnTiming?.(data) || undefined;
+  return {
+    id: requirement.id,
+    like: symptomOf(finding),
+    flaky,
+    rate,
+    case: { kind: kind.name, data: data as Json },
+  };
 }
