@@ -35,7 +35,7 @@ export function referenceGraph({ levels = false, failFast = false }: GraphOption
   }
 
   async function execute(graph: GraphRun, runStep: RunStep): Promise<GraphResult> {
-    const { run = 0, steps, input, concurrency, targets, path } = graph;
+    const { run = 0, steps, input, concurrency, targets, changed, path } = graph;
     const controller = new AbortController();
     controllers.set(run, controller);
     try {
@@ -49,6 +49,7 @@ export function referenceGraph({ levels = false, failFast = false }: GraphOption
           onFailure: failFast ? "stop" : "continue",
           signal: controller.signal,
           resume: earlierResults(graph),
+          changed,
           onFinish: path === undefined ? undefined : appendToLog(path, run),
         },
       );
@@ -67,15 +68,30 @@ export function referenceGraph({ levels = false, failFast = false }: GraphOption
 }
 
 function engineStep(step: WireStep, runStep: RunStep): GraphStep {
+  const { input_map, templates = {} } = step;
+  // The engine has no templates, so each output that one reads comes as an input of its own.
+  const read = Object.values(templates).flatMap((parts) => parts.filter((part) => typeof part !== "string"));
+  const extra = Object.fromEntries(read.map(({ output }) => [`output of ${output}`, `$${output}`]));
   return {
     id: step.id,
     dependsOn: step.depends_on,
-    inputMap: step.input_map,
+    inputMap: read.length > 0 ? { ...input_map, ...extra } : input_map,
+    join: step.join,
     attempts: step.attempts,
     allowFailure: step.allow_failure,
     always: step.always,
     async run(inputs) {
-      const replied = runStep(step.id, inputs as JsonObject);
+      if (step.empty) return null;
+      const own = Object.entries(inputs as JsonObject).filter(([name]) => !Object.hasOwn(extra, name));
+      const texts = Object.entries(templates).map(([name, parts]) => [
+        name,
+        parts
+          .map((part) =>
+            typeof part === "string" ? part : (inputs as JsonObject)[`output of ${part.output}`],
+          )
+          .join(""),
+      ]);
+      const replied = runStep(step.id, Object.fromEntries([...own, ...texts]));
       if (step.input_map) overwrite(inputs);
       const reply = await replied;
       if ("error" in reply) throw new Error(reply.error);

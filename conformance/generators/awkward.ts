@@ -67,7 +67,7 @@ export function awkwardText(random: Random): string {
   return random.chance(0.8) ? random.pick(TEXTS) : random.from(anyText);
 }
 
-const FALSY: Json[] = [0, false, null, "", [], {}];
+export const FALSY: Json[] = [0, false, null, "", [], {}];
 
 /** Numbers stay within what every JSON parser reads alike. */
 const SCALARS: Json[] = [

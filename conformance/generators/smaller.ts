@@ -1,5 +1,8 @@
 import type { Json, JsonObject, Node } from "../protocol/messages.js";
 
+/** A longer text is shrunk word by word. */
+const LONGEST_WHOLE_TEXT = 12;
+
 /** The list without each half, then without each quarter, and so on down to single items. */
 export function* shorter<T>(items: readonly T[]): Generator<T[]> {
   for (let run = Math.ceil(items.length / 2); run >= 1; run = run === 1 ? 0 : Math.ceil(run / 2)) {
@@ -52,5 +55,7 @@ export function* smallerValues(value: Json): Generator<Json> {
     yield* eachSimpler(value, smallerValues);
   } else if (typeof value === "object" && value !== null) {
     yield* smallerObjects(value);
+  } else if (typeof value === "string" && value.length > LONGEST_WHOLE_TEXT) {
+    for (const words of shorter(value.split(" "))) yield words.join(" ");
   }
 }

@@ -3,21 +3,33 @@ import { z } from "zod";
 import { checkedOptions, shrinkable } from "../../generators/arbitrary.js";
 import type { Json, JsonObject } from "../../protocol/messages.js";
 import { type DagOptions, dagOptions, drawDag, fitsDag } from "../nodes/arbitraries.js";
-import { mixing, someReferences } from "./generate.js";
+import { drawScript } from "./draw.js";
+import { FEATURES, withoutOpenParts } from "./features/index.js";
 import type { GraphStep } from "./protocol.js";
+import { isSendableScript } from "./scheduled-run.js";
 import {
-  bareScript,
   repliesOf,
   type Script,
   type ScriptedReply,
   type ScriptedStep,
   script,
+  sentPartOf,
 } from "./script.js";
-import { isSendableScript } from "./sendable.js";
 import { smallerScripts } from "./smaller.js";
-import { failures, limit, shuffledTurns, sometimes, varied } from "./variations.js";
 
-const CAPABILITIES = ["limit", "refs", "attempts", "allow-failure", "always", "skips", "targets"] as const;
+const CAPABILITIES = [
+  "limit",
+  "refs",
+  "attempts",
+  "allow-failure",
+  "always",
+  "skips",
+  "targets",
+  "joins",
+  "empty-steps",
+  "templates",
+  "rerun",
+] as const;
 
 export interface ScheduleOptions extends DagOptions {
   /** The capabilities of `graph` that a schedule may use. The default is none. */
@@ -40,6 +52,8 @@ export interface Schedule {
   input: JsonObject;
   concurrency?: number;
   targets?: string[];
+  /** With `rerun`: the steps to give as `changed` in a run that follows this one. */
+  changed?: string[];
 }
 
 const scheduleOptions = dagOptions.safeExtend({
@@ -53,23 +67,22 @@ const hasReplies = z.object({ steps: z.array(z.object({ replies: z.array(z.unkno
 export function schedule(options: ScheduleOptions = {}): fc.Arbitrary<Schedule> {
   const { capabilities, failures: failing, ...graph } = checkedOptions("schedule", scheduleOptions, options);
   const claims = new Set<string>(capabilities);
-  const variations = [
-    shuffledTurns,
-    someReferences,
-    sometimes(failing ? 0.6 : 0, failures),
-    sometimes(0.5, limit),
-    mixing([]),
-  ];
+  const among = Object.keys(FEATURES).filter((name) => failing || name !== "failures");
+  // A join comes with skips, and a rerun is a resumed run.
+  const allowed = new Set([...claims, ...(claims.has("joins") ? ["skips"] : []), "resume"]);
   return shrinkable({
-    draw: (random) => asSchedule(varied(random, bareScript(drawDag(random, graph)), claims, variations)),
+    draw: (random) => asSchedule(drawScript(random, drawDag(random, graph), { claims, limits: {}, among })),
     *smaller(value) {
-      for (const data of smallerScripts(asScript(value))) yield asSchedule(data);
+      const data = asScript(value);
+      for (const { isIn, without } of Object.values(FEATURES))
+        if (isIn(data)) yield* without(data).map((rest) => asSchedule(withoutOpenParts(rest)));
+      for (const rest of smallerScripts(data)) yield asSchedule(rest);
     },
     accepts(value) {
       if (!hasReplies.safeParse(value).success) return false;
       const data = asScript(value as Schedule);
       if (!script.safeParse(data).success || (!failing && data.nodes.some(simplyFails))) return false;
-      return fitsDag(data.nodes, graph) && isSendableScript(data, claims);
+      return fitsDag(data.nodes, graph) && isSendableScript(data, allowed);
     },
   });
 }
@@ -78,19 +91,16 @@ function simplyFails({ reply, attempts, allow_failure }: ScriptedStep): boolean 
   return "error" in reply && !attempts && !allow_failure;
 }
 
-function asSchedule({ nodes, input, concurrency, targets }: Script): Schedule {
-  const steps = nodes.map((step) => {
-    const { before: _, reply: __, turn: ___, ...sent } = step;
-    return { ...sent, replies: repliesOf(step) };
-  });
-  return { steps, input, concurrency, targets };
+function asSchedule({ nodes, input, concurrency, targets, runs }: Script): Schedule {
+  const steps = nodes.map((step) => ({ ...sentPartOf(step), replies: repliesOf(step) }));
+  return { steps, input, concurrency, targets, changed: runs?.[1]?.changed };
 }
 
-function asScript({ steps, input, concurrency, targets }: Schedule): Script {
+function asScript({ steps, input, concurrency, targets, changed }: Schedule): Script {
   const nodes = steps.map(({ replies, ...step }) => ({
     ...step,
     ...(replies.at(-1) as ScriptedReply),
     before: replies.slice(0, -1),
   }));
-  return { nodes, input, concurrency, targets };
+  return { nodes, input, concurrency, targets, runs: changed && [{}, { changed }] };
 }

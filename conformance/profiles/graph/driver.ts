@@ -14,21 +14,23 @@ import { breakdownOf } from "../../protocol/breakdown.js";
 import { PING } from "../../protocol/messages.js";
 import { isRefusal, type ParamsOf, type ResultOf } from "../../protocol/method.js";
 import type { Pending, Session } from "../../protocol/session.js";
+import { LARGEST_DESCRIBED } from "../nodes/situations.js";
 import {
   forbiddenStart,
-  type GraphDeviation,
+  type GraphMismatch,
   idsOf,
   runnable,
   stall,
   wrongInputs,
   wrongResult,
-} from "./deviation.js";
-import { workersHint } from "./limits.js";
+} from "./mismatch.js";
 import { CANCEL, RUN, STEP_RUN } from "./protocol.js";
+import type { Moment, RunRecord } from "./run-record.js";
 import {
-  type Interruption,
   interruptionNow,
+  lingersAt,
   type ScriptCursor,
+  type ScriptedRun,
   type ScriptedStep,
   settles,
 } from "./script.js";
@@ -40,7 +42,7 @@ const TIME_TO_SEE_ERROR = 1000;
 export interface RunPlan {
   params: ParamsOf<typeof RUN>;
   state: GraphState;
-  interruption: Interruption;
+  scripted: ScriptedRun;
   cursor: ScriptCursor;
   /** Under `fail-fast`, hold every reply after the error until the runner has had time to see it. */
   patient: boolean;
@@ -51,6 +53,7 @@ export class GraphDriver {
   readonly #steps: Map<string, ScriptedStep>;
   readonly #held = new Map<ScriptedStep, (reply: Reply) => void>();
   readonly #result: Pending<ResultOf<typeof RUN>>;
+  readonly #moments: Moment[] = [];
   #state: GraphState;
   /** The state at the result or the kill. */
   #ended: GraphState | undefined;
@@ -78,8 +81,14 @@ export class GraphDriver {
     );
   }
 
-  /** Gives the state in which the run ended, or nothing if it showed a fault. */
-  async drive(): Promise<GraphState | undefined> {
+  /** Gives what happened in the run, or nothing if it showed a fault. */
+  async drive(): Promise<RunRecord | undefined> {
+    const last = await this.#runToEnd();
+    const { state: first, scripted } = this.plan;
+    return last && { script: this.trace.script, scripted, first, moments: this.#moments, last };
+  }
+
+  async #runToEnd(): Promise<GraphState | undefined> {
     while (!this.#isOver()) {
       if (this.#held.size === 0) await this.#await(() => this.#isOver() || this.#held.size > 0);
       else if (!(await this.session.happens(() => this.#isOver() || this.#due().length === 0)))
@@ -101,11 +110,18 @@ export class GraphDriver {
   }
 
   #interruption(): "cancel" | "kill" | undefined {
-    return interruptionNow(this.plan.interruption, this.#replies, this.#state);
+    return interruptionNow(this.plan.scripted, this.#replies, this.#state);
   }
 
   #holdsEveryReply(): boolean {
     return this.#awaitsCancel || (this.plan.patient && this.#error === "just sent") || !!this.#interruption();
+  }
+
+  /** Moves the model on. The states of a large run are not kept, since each is as large as the graph. */
+  #advance(event: Moment["event"]): void {
+    if (!this.#ended && this.#steps.size <= LARGEST_DESCRIBED)
+      this.#moments.push({ state: this.#state, event });
+    if (event.type !== "kill") this.#state = next(this.#state, event);
   }
 
   #record(event: TimelineEvent["event"], step?: string): void {
@@ -114,9 +130,9 @@ export class GraphDriver {
     this.trace.state = this.#state;
   }
 
-  #blame(deviation: GraphDeviation | undefined): void {
-    if (!deviation || this.#decided) return;
-    this.trace.mismatch = deviation;
+  #fail(mismatch: GraphMismatch | undefined): void {
+    if (!mismatch || this.#decided) return;
+    this.trace.mismatch = mismatch;
     this.#decided = true;
   }
 
@@ -128,9 +144,9 @@ export class GraphDriver {
       this.trace.startedAfterError = true;
       rule = undefined;
     }
-    const step = stepOf(before, id) && rule !== "once" ? this.#steps.get(id) : undefined;
+    const step = stepOf(before, id) && rule !== "once" && rule !== "empty" ? this.#steps.get(id) : undefined;
     if (step) {
-      this.#state = next(before, { type: "start", id });
+      this.#advance({ type: "start", id });
       this.#held.set(step, reply);
       this.#mostInFlight = Math.max(this.#mostInFlight, this.#held.size);
     }
@@ -139,7 +155,7 @@ export class GraphDriver {
     if (!this.#decided && (rule || !this.#ended)) {
       this.#record("started", id);
       this.trace.forbiddenStart = rule !== undefined;
-      this.#blame(rule ? forbiddenStart(before, id, rule) : wrongInputs(before, id, inputs ?? {}));
+      this.#fail(rule ? forbiddenStart(before, id, rule) : wrongInputs(before, id, inputs ?? {}));
     }
 
     if (this.#ended) this.#answerLate();
@@ -151,7 +167,7 @@ export class GraphDriver {
   #send(step: ScriptedStep, reply: Reply): void {
     this.#held.get(step)?.(reply);
     this.#held.delete(step);
-    this.#state = next(this.#state, { type: "reply", id: step.id, reply });
+    this.#advance({ type: "reply", id: step.id, reply });
   }
 
   #release(step: ScriptedStep): void {
@@ -164,12 +180,21 @@ export class GraphDriver {
     this.#record("output" in reply ? "released" : "error" in reply ? "failed" : "skipped", step.id);
   }
 
+  #nextToAnswer(): ScriptedStep | undefined {
+    return this.plan.cursor.nextOf((step) => this.#held.has(step));
+  }
+
+  #lingers(): boolean {
+    const step = this.#nextToAnswer();
+    return step !== undefined && lingersAt(this.trace.script, step);
+  }
+
   /** Sends the next reply and those that go in one write with it, or the cancel if its moment has come. */
   async #act(): Promise<void> {
     while (!this.#holdsEveryReply()) {
-      const step = this.plan.cursor.nextOf((step) => this.#held.has(step));
+      const step = this.#nextToAnswer();
       if (step) this.#release(step);
-      if (step?.pace !== "together") return;
+      if (step?.pace !== "together" || this.#lingers()) return;
     }
     if (this.#interruption() === "cancel") return this.#cancel();
     if (this.#error !== "just sent" || !this.plan.patient) return;
@@ -186,7 +211,7 @@ export class GraphDriver {
       const pong = this.session.ask(PING, {});
       await this.#await(() => this.#isOver() || pong.value !== undefined, "a reply to ping");
     }
-    if (settles(this.trace.script, "replies") && this.#couldHideStart())
+    if (this.#couldHideStart() && this.#lingers())
       await this.session.happensWithin(this.pool.settle, stirred);
     return !stirred();
   }
@@ -208,7 +233,14 @@ export class GraphDriver {
       const expected =
         what ?? (awaited.length > 0 ? `a start of ${listOf(awaited)}, or the result` : "the result");
       const hint = what && "An adapter must answer ping also while it awaits a step's reply.";
-      this.#blame({ aspect: "hang", subject: "the run", expected, actual: breakdown.message, hint });
+      this.#fail({
+        aspect: "hang",
+        subject: "the run",
+        step: awaited[0],
+        expected,
+        actual: breakdown.message,
+        hint,
+      });
     }
     throw breakdown;
   }
@@ -222,16 +254,18 @@ export class GraphDriver {
   async #stall(): Promise<void> {
     const stalled = this.#state;
     this.#noteAwaited(this.#due());
+    const { workers } = this.pool.limits;
     this.trace.stalled = this.#decided = true;
     await this.#windUp(this.session.timeout);
-    const deviation = stall(stalled, this.#state, this.#result.value, this.pool.limits.workers);
-    const atItsMost =
-      deviation.disproves?.includes("eager") && inFlight(stalled).length === this.#mostInFlight;
-    this.trace.mismatch = { ...deviation, hint: atItsMost ? workersHint(this.#mostInFlight) : undefined };
+    const mismatch = stall(stalled, this.#state, this.#result.value, workers);
+    const most = this.#mostInFlight;
+    if (mismatch.disproves && most > 1 && inFlight(stalled).length === most)
+      mismatch.hint = `Exactly ${most} steps were in flight. If it runs no more at once by design, give ${most} as limits.workers, or check with --workers ${most}.`;
+    this.trace.mismatch = mismatch;
   }
 
   async #cancel(): Promise<void> {
-    this.#state = next(this.#state, { type: "cancel" });
+    this.#advance({ type: "cancel" });
     this.#record("cancel");
     const answer = this.session.ask(CANCEL, { run: this.plan.params.run });
     this.#awaitsCancel = true;
@@ -240,11 +274,12 @@ export class GraphDriver {
     if (answered) return this.#record("cancelled");
     this.trace.stalled = true;
     const expected = `an answer while the harness holds ${listOf([...this.#held.keys()].map(({ id }) => id))}`;
-    this.#blame({ aspect: "cancel", subject: "graph.cancel", expected, actual: "none within the time-out" });
+    this.#fail({ aspect: "cancel", subject: "graph.cancel", expected, actual: "none within the time-out" });
   }
 
   async #kill(): Promise<GraphState> {
     this.#record("killed");
+    this.#advance({ type: "kill" });
     this.session.stopListening();
     await this.pool.kill();
     return this.#state;
@@ -267,9 +302,10 @@ export class GraphDriver {
     } else if (!this.#decided && !isRefusal(result)) {
       this.trace.accepted = result;
       this.trace.results = result.results;
-      this.#blame(wrongResult(this.#state, result));
+      this.#fail(wrongResult(this.#state, result, this.pool.limits));
     }
-    this.#state = this.#ended = next(this.#state, { type: "result" });
+    this.#advance({ type: "result" });
+    this.#ended = this.#state;
   }
 
   #answerLate(): void {

@@ -3,11 +3,16 @@ import { quote } from "../../../text/excerpt.js";
 import type { Exhibit } from "../../core/case-kind.js";
 import { listOf, nodeLines } from "../../core/lines.js";
 import { entryOf } from "../nodes/results.js";
+import { marksOf } from "./features/index.js";
 import { predict } from "./prediction.js";
-import { type Interruption, repliesOf, type ScriptedReply, type ScriptedStep } from "./script.js";
+import { repliesOf, type ScriptedReply, type ScriptedRun, type ScriptedStep } from "./script.js";
 import type { GraphTrace } from "./trace.js";
 
-const PACES = { instant: ", as soon as it starts", together: ", in one write with the next reply" };
+const PACES = {
+  instant: ", as soon as it starts",
+  together: ", in one write with the next reply",
+  lingering: ", after a wait",
+};
 const STATUSES = {
   waiting: "not started",
   "in flight": "running",
@@ -16,12 +21,13 @@ const STATUSES = {
   skipped: "skipped",
 };
 
-export function exhibit({ script, state, results, timeline }: GraphTrace): Exhibit {
+export function exhibit({ script, state, results, timeline, runs: ended }: GraphTrace): Exhibit {
   const { nodes, input, concurrency, targets, runs = [] } = script;
-  const expected = state && predict(script).last;
+  const predicted = state && predict(script, { claims: new Set(["eager", "continue"]), limits: {} });
+  const expected = (predicted?.[ended.length] ?? predicted?.at(-1))?.last;
   const steps = nodeLines("step", nodes, (line, step) => [
     line + optionsOf(step),
-    state && repliesInWords(step),
+    state && !step.empty ? repliesInWords(step) : undefined,
   ]);
   const started = new Set(timeline.filter(({ event }) => event === "started").map(({ step }) => step));
   // The model has no state for a step that is not in the run, even if it started.
@@ -36,12 +42,20 @@ export function exhibit({ script, state, results, timeline }: GraphTrace): Exhib
       ...steps,
       ...runs.flatMap(runInWords),
     ],
-    nodes: nodes.map(({ id, depends_on }) => ({
-      id,
-      dependsOn: depends_on,
-      expected: expected && statusIn(expected, id),
-      actual: entryOf(results, id)?.status ?? seen(id),
-    })),
+    nodes: nodes.map((step) => {
+      const { id, depends_on } = step;
+      const marks = [
+        ...marksOf(step),
+        ...(runs.some(({ changed }) => changed?.includes(id)) ? ["changed"] : []),
+      ];
+      return {
+        id,
+        dependsOn: depends_on,
+        marks: marks.length > 0 ? marks : undefined,
+        expected: expected && statusIn(expected, id),
+        actual: entryOf(results, id)?.status ?? seen(id),
+      };
+    }),
     timeline,
   };
 }
@@ -50,13 +64,12 @@ function statusIn(state: GraphState | undefined, id: string): string {
   return STATUSES[(state && stepOf(state, id)?.status) ?? "waiting"];
 }
 
-function optionsOf({ input_map, attempts, allow_failure, always }: ScriptedStep): string {
-  return [
-    input_map ? ` takes ${quote(input_map)}` : "",
-    attempts ? `, ${attempts} ${attempts > 1 ? "attempts" : "attempt"}` : "",
-    allow_failure ? ", may fail" : "",
-    always ? ", always" : "",
-  ].join("");
+function optionsOf(step: ScriptedStep): string {
+  const inputs = [
+    step.input_map && ` takes ${quote(step.input_map)}`,
+    step.templates && ` fills ${quote(step.templates)}`,
+  ];
+  return [...inputs, ...marksOf(step).map((mark) => `, ${mark}`)].join("");
 }
 
 function repliesInWords(step: ScriptedStep): string {
@@ -65,11 +78,13 @@ function repliesInWords(step: ScriptedStep): string {
   return repliesOf(step).map(inWords).join(", then ") + (step.pace ? PACES[step.pace] : "");
 }
 
-function runInWords({ cancel, kill }: Interruption, index: number): string[] {
+function runInWords({ cancel, kill, changed }: ScriptedRun, index: number): string[] {
   const after = (replies: number): string =>
     replies === 0 ? "before any reply" : `after ${replies} ${replies > 1 ? "replies" : "reply"}`;
   return [
-    ...(index > 0 ? ["resume"] : []),
+    ...(index > 0
+      ? [changed ? `run again with ${changed.length > 0 ? listOf(changed) : "nothing"} changed` : "resume"]
+      : []),
     ...(kill !== undefined
       ? [`SIGKILL ${after(kill)}`]
       : cancel !== undefined

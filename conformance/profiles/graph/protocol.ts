@@ -31,6 +31,10 @@ const CAPABILITIES = [
   "cancel",
   "resume",
   "durable",
+  "joins",
+  "empty-steps",
+  "rerun",
+  "templates",
 ] as const;
 export type GraphCapability = (typeof CAPABILITIES)[number];
 
@@ -41,6 +45,7 @@ export const graphStep = node.extend({
   always: z.boolean().optional(),
   join: z.boolean().optional(),
   empty: z.boolean().optional(),
+  templates: z.record(z.string(), z.array(z.union([z.string(), z.object({ output: name })]))).optional(),
 });
 export type GraphStep = z.infer<typeof graphStep>;
 
@@ -105,6 +110,8 @@ export const graph: ProfileProtocol<GraphImplementation, GraphCapability> = {
     ["results", "continue"],
     ["always", "continue"],
     ["durable", "resume"],
+    ["joins", "skips"],
+    ["rerun", "resume"],
   ],
   excludes: [["fail-fast", "continue"]],
   methods: [RUN, CANCEL],

@@ -1,14 +1,13 @@
+import { traced } from "../../core/case-kind.js";
 import { isValid } from "../../generators/validity.js";
 import type { AdapterPool } from "../../protocol/adapter-pool.js";
-import { breakdownOf } from "../../protocol/breakdown.js";
 import { isRefusal, type ParamsOf } from "../../protocol/method.js";
-import type { GraphDeviation } from "./deviation.js";
+import { wrongRefusal } from "../nodes/refusals.js";
 import { GraphDriver } from "./driver.js";
-import { featuresOf } from "./features.js";
-import { errorKeyHint } from "./limits.js";
+import { suspectsOf } from "./features/index.js";
 import { firstState } from "./prediction.js";
 import { RUN, STEP_RUN } from "./protocol.js";
-import { resumed, runsOf, type Script, ScriptCursor, settles } from "./script.js";
+import { resumed, runsOf, type Script, ScriptCursor, sentPartOf, settles } from "./script.js";
 import type { GraphTrace } from "./trace.js";
 
 /** Counted for a pool and not for a process, since a run may resume one of a process that was killed. */
@@ -21,26 +20,19 @@ export async function runScript(script: Script, pool: AdapterPool): Promise<Grap
 }
 
 async function traceOf(script: Script, pool: AdapterPool, patient: boolean): Promise<GraphTrace> {
-  const trace: GraphTrace = { script, nodes: script.nodes, timeline: [] };
-  trace.breakdown = await breakdownOf(() =>
+  const trace: GraphTrace = { script, nodes: script.nodes, timeline: [], runs: [] };
+  await traced(trace, () =>
     isValid(script.nodes) ? runSeries(trace, pool, patient) : runInvalid(trace, pool),
   );
-  trace.mismatch &&= inContext(trace.mismatch, script);
+  trace.mismatch = wrongRefusal(trace) ?? trace.mismatch;
+  if (trace.mismatch && trace.state) trace.mismatch.suspects = suspectsOf(trace.state, trace.mismatch.step);
   return trace;
 }
 
 function paramsOf({ nodes, input, concurrency, targets }: Script, pool: AdapterPool): ParamsOf<typeof RUN> {
   const run = (lastRun.get(pool) ?? 0) + 1;
   lastRun.set(pool, run);
-  const steps = nodes.map(({ id, depends_on, input_map, attempts, allow_failure, always }) => ({
-    id,
-    depends_on,
-    input_map,
-    attempts,
-    allow_failure,
-    always,
-  }));
-  return { run, steps, input, concurrency, targets };
+  return { run, steps: nodes.map(sentPartOf), input, concurrency, targets };
 }
 
 async function runSeries(trace: GraphTrace, pool: AdapterPool, patient: boolean): Promise<void> {
@@ -50,11 +42,14 @@ async function runSeries(trace: GraphTrace, pool: AdapterPool, patient: boolean)
   const path = runs.length > 1 && pool.claims.has("durable") ? pool.folder("run-") : undefined;
   let state = firstState(script, pool.claims);
   let resumes: number | undefined;
-  for (const [index, interruption] of runs.entries()) {
-    const params = { ...paramsOf(script, pool), resumes, path };
-    const plan = { params, state, interruption, cursor, patient };
-    const ended = await new GraphDriver(plan, trace, pool, await pool.session()).drive();
-    const following = ended && index < runs.length - 1 && resumed(ended);
+  for (const [index, scripted] of runs.entries()) {
+    const changed = scripted.changed?.length ? scripted.changed : undefined;
+    const params = { ...paramsOf(script, pool), resumes, changed, path };
+    const plan = { params, state, scripted, cursor, patient };
+    const record = await new GraphDriver(plan, trace, pool, await pool.session()).drive();
+    if (record) trace.runs.push(record);
+    const planned = runs[index + 1];
+    const following = record && planned && resumed(record.last, planned);
     if (!following) return;
     trace.timeline.push({ event: "resumed" });
     trace.results = undefined;
@@ -84,13 +79,4 @@ async function runInvalid(trace: GraphTrace, pool: AdapterPool): Promise<void> {
   if (isRefusal(result.value)) trace.refusal = result.value;
   else trace.accepted = result.value;
   if (settles(trace.script, "result")) await session.happensWithin(pool.settle, started);
-}
-
-/** Whatever goes wrong in a script that uses a feature is taken for that feature's fault, until a control fails. */
-function inContext(deviation: GraphDeviation, script: Script): GraphDeviation {
-  const hint = deviation.hint ?? errorKeyHint(script);
-  const [feature] = featuresOf(script);
-  if (!feature) return { ...deviation, hint };
-  const aspect = deviation.aspect === "fail-fast" ? "fail-fast" : feature;
-  return { ...deviation, hint, aspect, tentative: true, disproves: undefined };
 }

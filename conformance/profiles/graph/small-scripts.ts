@@ -1,11 +1,17 @@
+// The small cases of `graph` that are run in full.
 import type { Terms } from "../../core/requirement.js";
+import { VALUES } from "../../generators/awkward.js";
 import { acyclicGraphs, subsets } from "../../generators/exhaustive.js";
-import type { Node } from "../../protocol/messages.js";
+import { chain, fanIn, fanOut, named, range, type Shape } from "../../generators/shapes.js";
+import type { Json, Node } from "../../protocol/messages.js";
 import { mostNodes } from "../nodes/limits.js";
+import { withoutOpenParts } from "./features/index.js";
+import { WRONG_PARTS } from "./features/references.js";
 import { predict } from "./prediction.js";
-import { atPace, bareScript, type Script, type ScriptedStep, withSteps } from "./script.js";
-import { isSendableScript } from "./sendable.js";
-import { fails, missesPath } from "./written-scripts.js";
+import { bareScript, type Script, type ScriptedStep, withSteps } from "./script.js";
+
+/** How many values share one case, beside the step that they all meet in. */
+const BATCH = 11;
 
 function* topologicalOrders(left: Node[]): Generator<string[]> {
   if (left.length === 0) yield [];
@@ -14,88 +20,68 @@ function* topologicalOrders(left: Node[]): Generator<string[]> {
   }
 }
 
-/** The script with its replies in every order that the dependencies allow. */
-function* inEveryOrder(data: Script): Generator<Script> {
-  const replies = data.nodes.flatMap((step): Node[] => [
-    ...(step.before ?? []).map((_, at) => ({
-      id: `${step.id} ${at}`,
-      depends_on: at === 0 ? step.depends_on : [`${step.id} ${at - 1}`],
-    })),
-    { id: step.id, depends_on: step.before ? [`${step.id} ${step.before.length - 1}`] : step.depends_on },
-  ]);
-  for (const order of topologicalOrders(replies)) {
-    yield withSteps(data, ({ id, before }) => ({
-      turn: order.indexOf(id),
-      before: before?.map(({ reply }, at) => ({ reply, turn: order.indexOf(`${id} ${at}`) })),
-    }));
-  }
-}
-
-/** Each script in every order of replies, less those that differ only in replies that are never sent. */
-function* everyRun(scripts: Script[]): Generator<Script> {
-  const seen = new Set<string>();
-  for (const data of scripts.flatMap((script) => [...inEveryOrder(script)])) {
-    const options = data.nodes.map((step) => [step.attempts, step.allow_failure, step.always]);
-    const key = JSON.stringify([
-      options,
-      data.targets,
-      data.concurrency,
-      predict(data).moments.map(({ event }) => event),
-    ]);
-    if (!seen.has(key)) yield data;
-    seen.add(key);
-  }
-}
-
 /** Every DAG of up to `size` steps, with every set of failures and every order in which its steps can finish. */
-export function* smallScripts(size: number, { failing }: { failing: boolean }): Generator<Script> {
+export function* everyRun(size: number): Generator<Script> {
+  const terms = { claims: new Set(["eager", "continue"]), limits: {} };
   for (const nodes of acyclicGraphs(size)) {
-    const failures = failing ? [...subsets(nodes.map(({ id }) => id))] : [[]];
-    yield* everyRun(failures.map((failed) => bareScript(nodes, failed)));
+    const seen = new Set<string>();
+    for (const failing of subsets(nodes.map(({ id }) => id))) {
+      for (const order of topologicalOrders(nodes)) {
+        const data = withSteps(bareScript(nodes, failing), ({ id }) => ({ turn: order.indexOf(id) }));
+        // Some scripts differ only in replies that are never sent.
+        const key = JSON.stringify(predict(data, terms)[0]?.moments.map(({ event }) => event));
+        if (!seen.has(key)) yield data;
+        seen.add(key);
+      }
+    }
   }
 }
 
-/** Every DAG of up to `size` steps that lists dependencies first, in each of its variants and every order. */
-export function* smallVariants(size: number, variants: (data: Script) => Script[]): Generator<Script> {
-  for (const nodes of acyclicGraphs(size)) {
-    if (nodes.every(({ id, depends_on }) => depends_on.every((on) => on < id)))
-      yield* everyRun(variants(bareScript(nodes)));
-  }
+function instantly(shape: Shape, change: (position: number) => Partial<ScriptedStep>): Script {
+  return withoutOpenParts(
+    withSteps(bareScript(named(shape)), ({ turn }) => ({ pace: "instant", ...change(turn) })),
+  );
 }
 
-/** The script with this change to one step, for each of these steps. */
-export function atEachStep(data: Script, change: Partial<ScriptedStep>, steps = data.nodes): Script[] {
-  return steps.map((chosen) => withSteps(data, (step) => (step === chosen ? change : {})));
+function inBatches<T>(items: T[], most: number, { limits }: Terms): T[][] {
+  const size = Math.min(most, mostNodes(limits) - 1);
+  return range(Math.ceil(items.length / size)).map((batch) => items.slice(batch * size, (batch + 1) * size));
 }
 
-/**
- * Each of these scripts with each other thing that can happen in a run, at each step. Chance alone meets some
- * pairs of things too seldom. Only what the adapter may be sent is given.
- */
-export function withOneMoreThing(plain: Script[], { claims, limits }: Terms): Script[] {
-  const isSendable = (data: Script): boolean =>
-    data.nodes.length <= mostNodes(limits) && isSendableScript(data, claims);
-  return plain
-    .filter(isSendable)
-    .map((data) => ({ ...atPace(data, undefined), settle: undefined }))
-    .flatMap((data) => [
-      ...data.nodes.flatMap((step) => changesTo(step).flatMap((change) => atEachStep(data, change, [step]))),
-      { ...data, nodes: [{ id: "x", depends_on: [], ...fails, turn: -2 }, ...data.nodes] },
-      { ...data, concurrency: 1 },
-      { ...data, concurrency: 2 },
-      { ...data, targets: data.nodes.slice(-1).map(({ id }) => id) },
-    ])
-    .filter(isSendable);
+/** Each awkward value as the output of a step that has a dependent. */
+export function everyOutput(terms: Terms): Script[] {
+  return inBatches(VALUES, BATCH, terms).map((outputs) =>
+    instantly(fanIn(outputs.length + 1), (at) =>
+      at < outputs.length ? { reply: { output: outputs[at] as Json } } : {},
+    ),
+  );
 }
 
-function changesTo({ depends_on, attempts = 1, before = [], turn }: ScriptedStep): Partial<ScriptedStep>[] {
-  return [
-    fails,
-    missesPath,
-    { input_map: { x: `$${depends_on[0] ?? "input"}` } },
-    { attempts: Math.min(3, attempts + 1), before: [{ ...fails, turn: turn - 0.5 }, ...before] },
-    { allow_failure: true, ...fails },
-    { always: true },
-    { reply: { skipped: true } },
-  ];
+/** Each awkward value as a whole output that is read, at the end of a path, and as an input in its own right. */
+export function everyInput(terms: Terms): Script[] {
+  const handing = (value: (value: Json, at: number) => Json): Script =>
+    instantly(chain(2), (step) =>
+      step === 0
+        ? { reply: { output: VALUES } }
+        : { input_map: Object.fromEntries(VALUES.map((each, at) => [`v${at}`, value(each, at)])) },
+    );
+  const whole = everyOutput(terms).map((data) =>
+    withSteps(data, ({ depends_on }) =>
+      depends_on.length > 0 ? { input_map: Object.fromEntries(depends_on.map((id) => [id, `$${id}`])) } : {},
+    ),
+  );
+  return [handing((_, at) => `$a.${at}`), handing((value) => value), ...whole];
+}
+
+/** Each doubtful part of a path on each kind of value. Only `results` tells several missing paths apart. */
+export function everyDoubtfulPath(terms: Terms): Script[] {
+  const outputs: Json[] = [{ x: 1, 1: 2 }, [10, 11], '{"x":1}', "[10]", null, 5];
+  const batches = inBatches(["x", ...WRONG_PARTS], terms.claims.has("results") ? BATCH : 1, terms);
+  return outputs.flatMap((output) =>
+    batches.map((parts) =>
+      instantly(fanOut(parts.length + 1), (at) =>
+        at === 0 ? { reply: { output } } : { input_map: { x: `$a.${parts[at - 1]}` } },
+      ),
+    ),
+  );
 }

@@ -15,11 +15,12 @@ import {
 } from "../../../src/model/graph.js";
 import { referenceIn } from "../../../src/model/graph-references.js";
 import { quote } from "../../../text/excerpt.js";
-import { type Deviation, differingKey, differs, own, sameJson } from "../../core/compare.js";
+import type { Mismatch } from "../../core/case-kind.js";
+import { differingKey, differs, own, sameJson } from "../../core/compare.js";
 import { listOf } from "../../core/lines.js";
+import { avoids, type Limits } from "../../protocol/limits.js";
 import type { JsonObject } from "../../protocol/messages.js";
 import { entryOf, noEntry } from "../nodes/results.js";
-import type { Feature } from "./features.js";
 
 export type GraphAspect =
   | "once"
@@ -38,19 +39,37 @@ export type GraphAspect =
   | "resolved"
   | "missing"
   | "unchanged"
-  | Feature;
+  | "reported output"
+  | "templates"
+  | "empty-steps"
+  | "cancel"
+  | "fail-fast";
 
-export type GraphDeviation = Deviation<GraphAspect>;
+export interface GraphMismatch extends Mismatch<GraphAspect> {
+  /** The step that it is about. */
+  step?: string;
+}
 
-const subjectOf = (id: string): string => `step ${quote(id)}`;
+/** What to claim instead, for a failure that may be a choice of design. */
+const WEAKER_CLAIMS = {
+  eager: 'If it runs one level after another by design, claim "parallel" in place of "eager".',
+  parallel: 'If it runs one step at a time by design, claim neither "parallel" nor "eager".',
+  continue: 'If it stops at the first failure by design, do not claim "continue".',
+  "fail-fast": 'If it goes on after a failure by design, do not claim "fail-fast".',
+};
+
+const HANDLED_FAILURES =
+  'If it judges a run by its last steps by design, add "handled-failures" to limits.avoid, or check with --avoid handled-failures.';
+
+const about = (id: string): { subject: string; step: string } => ({ subject: `step ${quote(id)}`, step: id });
 export const idsOf = (steps: StepState[]): string[] => steps.map(({ step }) => step.id);
 
-export function forbiddenStart(state: GraphState, id: string, rule: Rule): GraphDeviation {
+export function forbiddenStart(state: GraphState, id: string, rule: Rule): GraphMismatch {
   const step = stepOf(state, id) as StepState;
   const actual = state.hasResult ? "a start after the result" : "a start";
-  const noStart = (aspect: GraphAspect, why: string): GraphDeviation => ({
+  const noStart = (aspect: GraphAspect, why: string): GraphMismatch => ({
     aspect,
-    subject: subjectOf(id),
+    ...about(id),
     expected: `no start${why}`,
     actual,
   });
@@ -60,6 +79,8 @@ export function forbiddenStart(state: GraphState, id: string, rule: Rule): Graph
         "once",
         `, as it is not ${state.run.targets ? "needed for the targets" : "in the graph"}`,
       );
+    case "empty":
+      return noStart("empty-steps", ", as it is empty");
     case "once":
       if (step.starts === 0)
         return noStart("once", step.kept ? ", as it is kept" : " once a dependent has started");
@@ -82,7 +103,10 @@ export function forbiddenStart(state: GraphState, id: string, rule: Rule): Graph
     case "stopped":
       return state.cancelled
         ? noStart("cancel", ", as it could not have started before the cancel")
-        : noStart("fail-fast", ", as it could not have started before the error");
+        : {
+            ...noStart("fail-fast", ", as it could not have started before the error"),
+            hint: WEAKER_CLAIMS["fail-fast"],
+          };
   }
 }
 
@@ -93,30 +117,32 @@ function sinceWhen({ status, starts }: StepState): string {
 }
 
 /** For a start that is permitted. */
-export function wrongInputs(state: GraphState, id: string, given: JsonObject): GraphDeviation | undefined {
+export function wrongInputs(state: GraphState, id: string, given: JsonObject): GraphMismatch | undefined {
   const { step } = stepOf(state, id) as StepState;
   const { inputs } = inputsOf(state, step) as { inputs: JsonObject };
   const key = differingKey(inputs, given);
   if (key === undefined) return undefined;
-  const aspect = !step.input_map
-    ? "no-inputs"
-    : referenceIn(own(step.input_map, key))
-      ? "resolved"
-      : "unchanged";
-  return { aspect, ...differs(`input ${quote(key)} of ${subjectOf(id)}`, own(inputs, key), own(given, key)) };
+  const mapped = referenceIn(own(step.input_map, key)) ? "resolved" : "unchanged";
+  const aspect = own(step.templates, key) ? "templates" : step.input_map ? mapped : "no-inputs";
+  return {
+    aspect,
+    step: id,
+    ...differs(`input ${quote(key)} of step ${quote(id)}`, own(inputs, key), own(given, key)),
+  };
 }
 
 /** For starts that were due in this state, and came only after other steps had been answered. */
-export function lateStart(state: GraphState, workers: number | undefined): GraphDeviation {
+export function lateStart(state: GraphState, workers: number | undefined): GraphMismatch {
   const [byLevel] = due(
     { ...state, claims: new Set([...state.claims].filter((claim) => claim !== "eager")) },
     workers,
   );
   return {
     aspect: byLevel === undefined ? "eager" : "parallel",
-    subject: subjectOf(byLevel ?? due(state, workers)[0] ?? ""),
+    ...about(byLevel ?? due(state, workers)[0] ?? ""),
     expected: `a start while the harness holds ${listOf(idsOf(inFlight(state)))}`,
     actual: "none within the time-out",
+    hint: WEAKER_CLAIMS[byLevel === undefined ? "eager" : "parallel"],
     disproves: byLevel === undefined ? ["eager"] : ["parallel", "eager"],
   };
 }
@@ -133,33 +159,49 @@ interface Result {
   results?: unknown;
 }
 
-export function wrongResult(state: GraphState, result: Result): GraphDeviation | undefined {
+/** Whether a run has a failed step that a skip or an `always` step might be taken to have handled. */
+export function hasHandledFailure({ steps }: GraphState): boolean {
+  return (
+    steps.some(({ status }) => status === "error") &&
+    steps.some(({ step, passedOver }) => step.always || passedOver)
+  );
+}
+
+export function wrongResult(state: GraphState, result: Result, limits: Limits): GraphMismatch | undefined {
   if (outstanding(state).length > 0) return earlyResult(state, result);
-  if (okOf(state) === !result.ok) {
+  const handled = hasHandledFailure(state);
+  if (okOf(state) === !result.ok && !(handled && avoids(limits, "handled-failures"))) {
     const failed = state.steps.filter(({ status }) => status === "error");
     const byPathAlone = failed.length > 0 && failed.every(({ starts }) => starts === 0);
-    return { aspect: byPathAlone ? "missing" : "ok", ...differs("ok", !result.ok, result.ok) };
+    return {
+      aspect: byPathAlone ? "missing" : "ok",
+      step: failed[0]?.step.id,
+      ...differs("ok", !result.ok, result.ok),
+      hint: handled && result.ok ? HANDLED_FAILURES : undefined,
+    };
   }
   if (!state.claims.has("results") || state.cancelled) return undefined;
-  return state.steps.map((step) => wrongEntry(step, result.results)).find(Boolean);
+  return state.steps
+    .map((step) => (step.step.empty ? undefined : wrongEntry(step, result.results)))
+    .find(Boolean);
 }
 
 function wrongEntry(
   { step: { id }, status, starts, output }: StepState,
   results: unknown,
-): GraphDeviation | undefined {
+): GraphMismatch | undefined {
   const entry = entryOf(results, id);
-  if (!entry) return { aspect: "results", ...noEntry(results, id) };
+  if (!entry) return { aspect: "results", step: id, ...noEntry(results, id) };
   if (entry.status !== status) {
     const aspect = status === "error" && starts === 0 ? "missing" : "results";
-    return { aspect, subject: subjectOf(id), expected: status, actual: entry.status };
+    return { aspect, ...about(id), expected: status, actual: entry.status };
   }
   return status === "ok" && !sameJson(output, entry.output ?? null)
-    ? { aspect: "results", ...differs(`output of ${subjectOf(id)}`, output, entry.output) }
+    ? { aspect: "reported output", step: id, ...differs(`output of step ${quote(id)}`, output, entry.output) }
     : undefined;
 }
 
-function earlyResult(state: GraphState, { ok, results }: Result): GraphDeviation {
+function earlyResult(state: GraphState, { ok, results }: Result): GraphMismatch {
   const actual = `the result first, with ok ${ok}`;
   const afterFailure = hasFailed(state);
   const unstarted = runnable(state);
@@ -174,7 +216,7 @@ function earlyResult(state: GraphState, { ok, results }: Result): GraphDeviation
     const refers = Object.values(turnedDown.input_map ?? {}).some((value) => referenceIn(value));
     return {
       aspect: refers ? "resolved" : "unchanged",
-      subject: subjectOf(turnedDown.id),
+      ...about(turnedDown.id),
       expected: "a start",
       actual,
     };
@@ -183,9 +225,10 @@ function earlyResult(state: GraphState, { ok, results }: Result): GraphDeviation
   const { step, starts } = (held ?? unstarted[0]) as StepState;
   return {
     aspect: afterFailure ? "continue" : held ? "last" : "every",
-    subject: subjectOf(step.id),
+    ...about(step.id),
     expected: held ? "the result after its reply" : starts > 0 ? "another attempt" : "a start",
     actual,
+    hint: afterFailure ? WEAKER_CLAIMS.continue : undefined,
   };
 }
 
@@ -195,7 +238,7 @@ export function stall(
   ended: GraphState,
   result: object | undefined,
   workers: number | undefined,
-): GraphDeviation {
+): GraphMismatch {
   const awaited = due(stalled, workers);
   const lost = awaited.filter((id) => stepOf(ended, id)?.starts === stepOf(stalled, id)?.starts);
   // Without `continue`, a failure on the way to the end excuses a start that was merely late.
@@ -208,11 +251,12 @@ export function stall(
   });
   const never = {
     subject: "the run",
+    step: lost[0],
     expected: `a start of ${listOf(awaited.slice(0, 10))}`,
     actual: "none",
   };
 
-  if (result && turnedDown) return { ...never, aspect: "resolved", disproves: ["refs"] };
+  if (result && turnedDown) return { ...never, aspect: "resolved" };
   if (lost.length < awaited.length || (result && excused)) return lateStart(stalled, workers);
   if (!result) return { ...never, aspect: "hang", actual: "a hang, also with every step answered" };
   return { ...never, aspect: hasFailed(stalled) || own(result, "ok") === false ? "continue" : "every" };

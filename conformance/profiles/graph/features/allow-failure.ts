@@ -1,0 +1,46 @@
+import type { StepState } from "../../../../src/model/graph.js";
+import { above, all, atLast, below, cutOff, failed, hasDependent, ran, succeeded } from "../run-record.js";
+import { FAILED, withSteps } from "../script.js";
+import { anyStep, changeSome, type GraphFeature, STAND_INS } from "./feature.js";
+
+const isAllowed = ({ step, status }: StepState): unknown => status === "error" && step.allow_failure;
+
+export const allowFailure: GraphFeature = {
+  needs: "allow-failure",
+  isIn: anyStep(({ allow_failure }) => allow_failure !== undefined),
+  add: (random, data) =>
+    changeSome(random, data, 0.3, ({ reply }) => ({
+      allow_failure: true,
+      reply: random.chance(0.7) ? FAILED : reply,
+    })),
+  without: (data) =>
+    STAND_INS.map((standIn) =>
+      withSteps(data, ({ allow_failure, reply }) => ({
+        allow_failure: undefined,
+        reply: allow_failure && "error" in reply ? standIn : reply,
+      })),
+    ),
+  mark: ({ allow_failure }) => allow_failure && "may fail",
+  isSuspect: (_, near) => near.some(isAllowed),
+  requirements: [
+    {
+      id: "graph.allow-failure",
+      sentence: "An allowed failure counts as an output for the step's dependents and for `ok`.",
+      needs: ["allow-failure"],
+      harm: "work",
+      owns: ["allow-failure"],
+      situations: {
+        "a run that succeeds after an allowed failure": all(
+          succeeded,
+          atLast((step, state) => isAllowed(step) && below(state, step).some(ran)),
+        ),
+        "a failure after an allowed one": atLast(
+          (step, state) => failed(step) && above(state, step).some(isAllowed),
+        ),
+        "a step that may fail, below a failure": atLast(
+          (step) => step.step.allow_failure && cutOff(step) && hasDependent(step),
+        ),
+      },
+    },
+  ],
+};

@@ -1,0 +1,61 @@
+import { type GraphState, hasFailed, inFlight, type StepState } from "../../../../src/model/graph.js";
+import { atReply, below, type RunTest, waitsForSlot } from "../run-record.js";
+import { FAILED, type ScriptedStep } from "../script.js";
+import { changeSome, type GraphFeature } from "./feature.js";
+
+const atFailure =
+  (test: (failing: StepState, state: GraphState) => unknown): RunTest =>
+  (run) =>
+    run.script.recheck &&
+    atReply((failing, state, reply) => {
+      const { attempts = 1, allow_failure } = failing.step;
+      const failsRun =
+        "error" in reply &&
+        failing.starts >= attempts &&
+        !allow_failure &&
+        !hasFailed(state) &&
+        !state.cancelled;
+      return failsRun && test(failing, state);
+    })(run);
+
+/** A failure after which a doubtful start is looked into, by running the case again with the later replies held. */
+export const failFast: GraphFeature = {
+  needs: "fail-fast",
+  rarity: 0.5,
+  isIn: ({ recheck }) => recheck === true,
+  add(random, data) {
+    const fails = data.nodes.some(({ reply }) => "error" in reply);
+    return { ...(fails ? data : changeSome(random, data, 0, () => ({ reply: FAILED }))), recheck: true };
+  },
+  without: (data) => [{ ...data, recheck: undefined }],
+  requirements: [
+    {
+      id: "graph.fail-fast",
+      sentence: "After the error that fails the run, no step starts that could not have started before it.",
+      needs: ["fail-fast"],
+      harm: "work",
+      owns: ["fail-fast"],
+      situations: {
+        "a failure with steps still to run": atFailure((_, { steps }) =>
+          steps.some(({ status }) => status === "waiting"),
+        ),
+        "a failure while a step is in flight that would set off another": [
+          atFailure((failing, state) =>
+            inFlight(state).some(
+              (other) =>
+                other !== failing &&
+                "output" in (other.step as ScriptedStep).reply &&
+                below(state, other).some(({ dependencies }) => dependencies.length === 1),
+            ),
+          ),
+          "parallel",
+        ],
+        "a failure while a step waits for its slot": [
+          atFailure((_, state) => waitsForSlot(state)),
+          "limit",
+          "parallel",
+        ],
+      },
+    },
+  ],
+};

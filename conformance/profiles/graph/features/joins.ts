@@ -1,0 +1,67 @@
+import { hasEnded, type StepState } from "../../../../src/model/graph.js";
+import { above, atLast, atWait, below, cutOff, type RunTest, ran, skipped } from "../run-record.js";
+import { withSteps } from "../script.js";
+import { anyStep, changeAny, changeSome, type GraphFeature, preferably } from "./feature.js";
+import { SKIP } from "./skips.js";
+
+const passedOver = (step: StepState): unknown => step.passedOver;
+
+const aJoin = (
+  test: (join: StepState, dependencies: StepState[], dependents: StepState[]) => unknown,
+): RunTest => atLast((step, state) => step.step.join && test(step, above(state, step), below(state, step)));
+
+export const joins: GraphFeature = {
+  needs: "joins",
+  excludes: ["resume"],
+  isIn: anyStep(({ join }) => join !== undefined),
+  add(random, given) {
+    const meeting = preferably(given, ({ depends_on }) => depends_on.length > Number(random.chance(0.9)));
+    const data = changeSome(random, given, 0.5, () => ({ join: true }), meeting);
+    const branches = new Set(data.nodes.flatMap(({ join, depends_on }) => (join ? depends_on : [])));
+    const skipping = preferably(data, ({ id, reply }) => branches.has(id) && "output" in reply);
+    return random.chance(0.7) ? changeSome(random, data, 0.15, () => ({ reply: SKIP }), skipping) : data;
+  },
+  without: (data) => [withSteps(data, () => ({ join: undefined }))],
+  withoutOpen: (data, outlook) =>
+    changeAny(data, ({ join, always, depends_on }) => {
+      const isBelowBoth = (id: string): boolean =>
+        outlook.mayBePassedOver(id) && outlook.lineOf(id).some((step) => outlook.mayFail(step));
+      return (
+        join && (always || depends_on.length === 0 || depends_on.some(isBelowBoth)) && { join: undefined }
+      );
+    }),
+  mark: ({ join }) => join && "join",
+  isSuspect: (_, near) => near.some(({ step }) => step.join),
+  requirements: [
+    {
+      id: "graph.joins",
+      sentence:
+        "A join runs once each dependency has given an output or been passed over, if at least one gave an output.",
+      needs: ["joins"],
+      harm: "work",
+      owns: ["joins"],
+      situations: {
+        "a join after a skip and an output, with a dependent that runs": aJoin(
+          (join, on, after) => ran(join) && on.some(skipped) && after.some(ran),
+        ),
+        "a join after a branch that was passed over whole": aJoin(
+          (join, on) => ran(join) && on.some((each) => each.passedOver && each.starts === 0),
+        ),
+        "a join after several outputs": aJoin((join, on) => ran(join) && on.filter(ran).length > 1),
+        "a join that is passed over, with a dependent": aJoin(
+          (join, on, after) => join.passedOver && on.length > 1 && after.some(passedOver),
+        ),
+        "a join below a failure": aJoin((join, on) => cutOff(join) && on.length > 1),
+        "a join below both a failure and an output": [
+          aJoin((join, on) => cutOff(join) && on.some(ran)),
+          "continue",
+        ],
+        "a wait for late starts while a join has one dependency left": atWait((held, state) =>
+          below(state, held).some(
+            (join) => join.step.join && !hasEnded(join) && above(state, join).some(hasEnded),
+          ),
+        ),
+      },
+    },
+  ],
+};
