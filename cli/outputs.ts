@@ -1,4 +1,5 @@
-import { judgedNothing, type Report, succeeded } from "../conformance/core/report.js";
+import type { Report } from "../conformance/core/report.js";
+import { EXIT_CODES } from "../conformance/core/verdict.js";
 import { onExit } from "../conformance/protocol/on-exit.js";
 import { Terminal } from "../conformance/reporters/terminal.js";
 import type { OutputKind } from "../conformance/stored/output-kinds.js";
@@ -9,8 +10,6 @@ import {
   prepareOutputs,
 } from "../conformance/stored/prepare-outputs.js";
 import { writeFile } from "../conformance/stored/write-file.js";
-import { excerpt } from "../text/excerpt.js";
-import { UsageError } from "../text/usage-error.js";
 import { type Format, REPORT_WRITERS, type Writers } from "./report-writers.js";
 import { reportTrouble } from "./trouble.js";
 
@@ -60,18 +59,10 @@ export function outputsOf(paths: Paths, inputs: Inputs, json: OutputKind = "repo
     write,
     publish(report) {
       terminal.verdict(report);
-      process.exitCode = succeeded(report) ? 0 : 1;
-      if (judgedNothing(report))
-        reportTrouble(new UsageError(`no requirement was judged: ${whySkipped(report)}`));
+      process.exitCode = EXIT_CODES[report.verdict];
       return write(REPORT_WRITERS, report);
     },
   };
-}
-
-function whySkipped({ requirements }: Report): string {
-  return (
-    excerpt([...new Set(requirements.flatMap(({ note }) => note ?? []))].join("; ")) || "none was chosen"
-  );
 }
 
 function writeTo(path: string, text: string): void {

@@ -1,5 +1,6 @@
 import type { Command } from "commander";
-import { type AdapterOptions, type ReportOptions, withAdapter, withReports } from "./options.js";
+import { list, withAdapter, withReports } from "./options.js";
+import type { ReplayFlags } from "./replay-action.js";
 
 export function registerReplay(program: Command): void {
   const replay = program
@@ -9,7 +10,10 @@ export function registerReplay(program: Command): void {
     .argument(
       "[cases]",
       "files that check --corpus saved, or folders of them (default: the corpus in dagcheck.json)",
-    );
+    )
+    .option("--baseline <file>", "accept the failures that this file names")
+    .option("--only <filters>", "replay only the cases of these requirements, written as for check", list)
+    .option("--skip <filters>", "leave out the cases of these", list);
   withReports(withAdapter(replay))
     .addHelpText(
       "after",
@@ -19,9 +23,9 @@ Examples:
   dagcheck replay corpus -- python3 adapter.py
   dagcheck replay corpus/graph.eager-5e6f7a8b.json --trace -- node adapter.js
 
-Exits 0 if the cases pass, 1 if one fails, 2 if none can be run.`,
+Exits 0 if the cases pass, 1 if one fails, 2 if one cannot be run.`,
     )
-    .action(async (first: string | undefined, rest: string[], flags: AdapterOptions & ReportOptions) =>
+    .action(async (first: string | undefined, rest: string[], flags: ReplayFlags) =>
       (await import("./replay-action.js")).replay(first === undefined ? [] : [first, ...rest], flags),
     );
 }

@@ -4,7 +4,15 @@ import { type Failure, type Fault, faultsOf } from "./faults.js";
 import { counterexampleHtml } from "./html-counterexample.js";
 import { page } from "./html-page.js";
 import { difference, remarks, STATUS_MARKS, specPage } from "./row-text.js";
-import { claimedPart, limitsText, runFacts, summaryOf, VERDICT_MARKS, verdictOf } from "./summary.js";
+import {
+  claimedPart,
+  limitsText,
+  runFacts,
+  summaryOf,
+  VERDICT_MARKS,
+  verdictWords,
+  whatIsMissing,
+} from "./summary.js";
 
 type AnchorOf = (failure: RequirementResult) => string;
 
@@ -16,7 +24,7 @@ export function html(report: Report): string {
   const claimed = claimedPart(report).requirements;
   const unclaimed = requirements.filter((row) => !claimed.includes(row));
   return page(
-    `${implementation.name} ${verdictOf(report).words}`,
+    `${implementation.name} ${verdictWords(report)}`,
     markup`<header>
 <h1>${verdictBadge(report)} <bdi>${implementation.name}</bdi> <bdi class="faint">${implementation.version}</bdi></h1>
 ${summaryHtml(report)}
@@ -32,17 +40,18 @@ ${unclaimed.length > 0 && markup`<details><summary>Profiles that are not claimed
 }
 
 export function verdictBadge(report: Report): Markup {
-  const { kind, words } = verdictOf(report);
-  return markup`<span class="badge ${kind}">${VERDICT_MARKS[kind]} ${words}</span>`;
+  const { verdict } = report;
+  return markup`<span class="badge ${verdict}">${VERDICT_MARKS[verdict]} ${verdictWords(report)}</span>`;
 }
 
 export function summaryHtml(report: Report): Markup {
   const claims = Object.entries(report.implementation.profiles).map(([profile, capabilities]) =>
     capabilities.length > 0 ? `${profile} (${capabilities.join(", ")})` : profile,
   );
-  const limits = limitsText(report);
+  const [limits, missing] = [limitsText(report), whatIsMissing(report)];
   return markup`<p><strong>${summaryOf(report)}</strong></p>
-<p class="faint">${runFacts(report).join(" · ")}<br>Claims: ${claims.join("; ")}${limits && markup`<br>Limits: ${limits}`}</p>`;
+<p class="faint">${runFacts(report).join(" · ")}<br>Claims: ${claims.join("; ")}${limits && markup`<br>Limits: ${limits}`}</p>
+${missing.length > 0 && markup`<p class="hint">${missing.map((sentence) => markup`${sentence}<br>`)}</p>`}`;
 }
 
 /** A card for the problems, and one for each fault. */

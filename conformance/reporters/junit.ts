@@ -1,8 +1,8 @@
 import { type Markup, markup, textLines } from "../../text/markup.js";
-import { judgedNothing, type Report, type RequirementResult } from "../core/report.js";
+import type { Report, RequirementResult } from "../core/report.js";
 import { faultsOf } from "./faults.js";
 import { counterexampleLines, difference, remarks, specPage } from "./row-text.js";
-import { limitsText, nameOf, seenFailing, summaryOf } from "./summary.js";
+import { limitsText, nameOf, seenFailing, whatIsMissing } from "./summary.js";
 
 interface TestCase {
   name: string;
@@ -19,7 +19,7 @@ interface Suite {
 
 /**
  * JUnit XML, by Jenkins' schema: a suite for each profile and a test for each requirement. It passes exactly when the
- * run does. So a known failure is skipped, a problem with the run is a failed test, and a run with no verdict is an error.
+ * run does. So a known failure is skipped, a problem with the run is a failed test, and an inconclusive run has one error.
  * With several reports, each suite's name begins with its label.
  */
 export function junit(reports: Report[], labels = reports.map(nameOf)): string {
@@ -34,7 +34,7 @@ ${suites.map(suiteElement)}</testsuites>
 }
 
 function suitesOf(report: Report, prefix: string): Suite[] {
-  const { requirements, problems, incomplete } = report;
+  const { requirements, problems, verdict } = report;
   const leads = new Map(
     faultsOf(report).flatMap(({ lead, folded }) => folded.map(({ id }) => [id, lead.id])),
   );
@@ -44,8 +44,10 @@ function suitesOf(report: Report, prefix: string): Suite[] {
       .filter(({ profile }) => profile === name)
       .map((row) => requirementCase(row, leads.get(row.id))),
   }));
-  const noVerdict = incomplete === "interrupted" || judgedNothing(report);
-  const ofTheRun = [...problems.map(problemCase), ...(noVerdict ? [noVerdictCase(report)] : [])];
+  const ofTheRun = [
+    ...problems.map(problemCase),
+    ...(verdict === "inconclusive" ? [inconclusiveCase(report)] : []),
+  ];
   if (ofTheRun.length > 0) suites.push({ name: "run", cases: ofTheRun });
   return suites.map(({ name, cases }) => ({ name: prefix + name, report, cases }));
 }
@@ -62,8 +64,9 @@ ${elements}  </testsuite>\n`;
 }
 
 function properties(report: Report): Markup[] {
-  const { implementation, seed, dagcheck, shard, requests, incomplete } = report;
+  const { verdict, implementation, seed, dagcheck, shard, requests, incomplete } = report;
   return Object.entries({
+    verdict,
     implementation: implementation.name,
     version: implementation.version,
     seed: String(seed),
@@ -105,9 +108,10 @@ function requirementCase(requirement: RequirementResult, lead: string | undefine
     passed: markup`<system-out>${output}</system-out>`,
     failed: markup`<failure message="${summary}" type="${id}">${details}</failure><system-out>${output}</system-out>`,
     known: markup`<skipped message="known failure: ${summary}"/><system-out>${details}</system-out>`,
+    unjudged: markup`<skipped message="unjudged: ${remarks(requirement).join("; ")}"/><system-out>${details}</system-out>`,
     skipped: markup`<skipped message="${summary}"/>`,
   }[status];
-  return { name: id, outcome: status === "known" ? "skipped" : status, ms, body };
+  return { name: id, outcome: status === "passed" || status === "failed" ? status : "skipped", ms, body };
 }
 
 function problemCase(problem: string, index: number): TestCase {
@@ -116,7 +120,7 @@ function problemCase(problem: string, index: number): TestCase {
   return { name: `problem ${index + 1}`, outcome: "failed", ms: 0, body };
 }
 
-function noVerdictCase(report: Report): TestCase {
-  const body = markup`<error message="${summaryOf(report)}" type="no verdict"/>`;
+function inconclusiveCase(report: Report): TestCase {
+  const body = markup`<error message="${whatIsMissing(report).join(" ")}" type="inconclusive"/>`;
   return { name: "verdict", outcome: "error", ms: 0, body };
 }

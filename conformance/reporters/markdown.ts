@@ -3,17 +3,25 @@ import type { Report, RequirementResult } from "../core/report.js";
 import { type Failure, type Fault, faultsOf } from "./faults.js";
 import { code, details, fenced, nameCell, prose } from "./markdown-text.js";
 import { counterexampleLines, remarks, STATUS_MARKS, specPage } from "./row-text.js";
-import { claimedPart, limitsText, nameOf, runFacts, summaryOf, VERDICT_MARKS, verdictOf } from "./summary.js";
+import {
+  claimedPart,
+  limitsText,
+  nameOf,
+  runFacts,
+  summaryOf,
+  VERDICT_MARKS,
+  verdictWords,
+  whatIsMissing,
+} from "./summary.js";
 
 /** A summary for a CI page, in GitHub's Markdown: the verdict, each fault, then the requirements of the claimed profiles. */
 export function markdown(report: Report): string {
-  const { kind, words } = verdictOf(report);
   const table = markdownTable(
     [["Result", "Requirement", "Says", "Cases", "Notes"], ...claimedPart(report).requirements.map(row)],
     { align: ["l", "l", "l", "r", "l"], alignDelimiters: false },
   );
   const blocks = [
-    `## ${VERDICT_MARKS[kind]} dagcheck: ${code(nameOf(report))} ${words}`,
+    `## ${VERDICT_MARKS[report.verdict]} dagcheck: ${code(nameOf(report))} ${verdictWords(report)}`,
     ...findingsMarkdown(report),
     ...details("Every requirement", [table]),
   ];
@@ -25,8 +33,9 @@ export function findingsMarkdown(report: Report, anchorOf?: (failure: Failure) =
   const { problems } = report;
   const limits = limitsText(report);
   return [
-    `**${prose(summaryOf(claimedPart(report)))}** · ${runFacts(report).map(prose).join(" · ")}`,
+    `**${prose(summaryOf(report))}** · ${runFacts(report).map(prose).join(" · ")}`,
     ...(limits ? [`Limits: ${limits}`] : []),
+    ...whatIsMissing(report).map(prose),
     ...(problems.length > 0 ? ["### ✗ Problems with the run"] : []),
     ...problems.map((text) => fenced(text.split("\n"))),
     ...faultsOf(report).flatMap((fault) => faultBlocks(fault, anchorOf)),

@@ -2,7 +2,7 @@ import { markdownTable } from "markdown-table";
 import { findingsMarkdown } from "./markdown.js";
 import { code, nameCell, prose } from "./markdown-text.js";
 import { anchorIn, type Cell, legend, type Matrix, OUTCOMES, type Table } from "./matrix.js";
-import { VERDICT_MARKS, verdictOf } from "./summary.js";
+import { VERDICT_MARKS, verdictWords } from "./summary.js";
 
 /** The tables, and then each implementation's summary and counterexamples, which the cells link to. */
 export function matrixMarkdown({ headline, sections, columns }: Matrix): string {
@@ -14,9 +14,8 @@ export function matrixMarkdown({ headline, sections, columns }: Matrix): string 
       ...tables.map((table) => tableMarkdown(table)),
     ]),
     ...columns.flatMap((column) => {
-      const { kind, words } = verdictOf(column.report);
       return [
-        `## ${VERDICT_MARKS[kind]} ${code(column.label)} ${words}`,
+        `## ${VERDICT_MARKS[column.report.verdict]} ${code(column.label)} ${verdictWords(column.report)}`,
         ...findingsMarkdown(column.report, (failure) => anchorIn(column, failure)),
       ];
     }),

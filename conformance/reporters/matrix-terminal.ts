@@ -4,7 +4,7 @@ import { visible } from "../../text/visible.js";
 import { faultsOf } from "./faults.js";
 import { type Column, legend, type Matrix, OUTCOMES, type Table } from "./matrix.js";
 import { difference, STATUS_MARKS } from "./row-text.js";
-import { claimedPart, limitsText, summaryOf, verdictOf } from "./summary.js";
+import { limitsText, summaryOf } from "./summary.js";
 import type { Terminal } from "./terminal.js";
 
 /** The tables, and then each implementation's faults in a line each. `inFull` gives the command that shows one report. */
@@ -46,7 +46,7 @@ function laidOut({ profile, columns, rows }: Table, heading: (column: Column) =>
 function printFindings(terminal: Terminal, { label, report }: Column, inFull: string): void {
   const faults = faultsOf(report);
   terminal.line();
-  terminal.line(`${label}: ${summaryOf(claimedPart(report))}`, verdictOf(report).kind);
+  terminal.line(`${label}: ${summaryOf(report)}`, report.verdict);
   if (limitsText(report)) terminal.line(`  limits: ${limitsText(report)}`);
   for (const problem of report.problems) terminal.line(`  ${STATUS_MARKS.failed} ${problem}`);
   for (const { lead, folded } of faults) {

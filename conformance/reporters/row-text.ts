@@ -2,7 +2,7 @@ import type { Counterexample, RequirementResult, TimelineEvent } from "../core/r
 
 // The wording of one row and its counterexample, which all formats share. None of it is escaped yet.
 
-export const STATUS_MARKS = { passed: "✓", failed: "✗", known: "!", skipped: "–" } as const;
+export const STATUS_MARKS = { passed: "✓", failed: "✗", known: "!", unjudged: "?", skipped: "–" } as const;
 
 export function specPage({ profile }: RequirementResult): string {
   return `spec/${profile}.md`;
@@ -19,7 +19,11 @@ export function remarks({ note, exhausted, seenFailing = [], counterexample }: R
   ].filter((remark): remark is string => !!remark);
 }
 
-export function difference({ subject, expected, actual }: Counterexample): string {
+export function difference({
+  subject,
+  expected,
+  actual,
+}: Pick<Counterexample, "subject" | "expected" | "actual">): string {
   return `${subject && `${subject}: `}expected ${expected}, got ${actual}`;
 }
 

@@ -1,32 +1,19 @@
 import { excerpt } from "../../text/excerpt.js";
 import { counted } from "../../text/wording.js";
-import { type Report, type RequirementResult, succeeded } from "../core/report.js";
+import type { Report, RequirementResult } from "../core/report.js";
 
-export interface Verdict {
-  /** `qualified` is neither a failure nor a clean pass. */
-  kind: "passed" | "failed" | "qualified";
-  words: string;
-}
+export const VERDICT_MARKS = { passed: "✓", failed: "✗", inconclusive: "?" } as const;
 
-export const VERDICT_MARKS = { passed: "✓", failed: "✗", qualified: "!" } as const;
-
-export function verdictOf(report: Report): Verdict {
-  const qualified = (words: string): Verdict => ({ kind: "qualified", words });
-  if (!succeeded(report)) return { kind: "failed", words: "failed" };
-  if (allSkipped(report)) return qualified("not judged");
-  if (report.incomplete === "interrupted") return qualified("interrupted");
-  if (seenFailing(report).length > 0) return qualified("failed outside the chosen requirements");
-  if (report.incomplete === "budget") return qualified("passed what the budget allowed");
-  if (countOf(report, "known") > 0) return qualified("passed with known failures");
-  return { kind: "passed", words: "passed" };
+/** The verdict, and for a pass what it leaves out. */
+export function verdictWords(report: Report): string {
+  if (report.verdict !== "passed") return report.verdict;
+  if (seenFailing(report).length > 0) return "passed what was chosen";
+  if (countOf(report, "known") > 0) return "passed with known failures";
+  return report.incomplete ? "passed within its budget" : "passed";
 }
 
 export function countOf({ requirements }: Report, status: RequirementResult["status"]): number {
   return requirements.filter((row) => row.status === status).length;
-}
-
-export function allSkipped({ requirements }: Report): boolean {
-  return requirements.every(({ status }) => status === "skipped");
 }
 
 /** The requirements that were seen to fail, and have no failed row to say so. */
@@ -36,33 +23,54 @@ export function seenFailing({ requirements }: Report): string[] {
   return [...seen];
 }
 
-/** The counts, and whatever keeps them from being the whole story. */
+/** The counts for the claimed profiles, and whatever keeps them from being the whole story. */
 export function summaryOf(report: Report): string {
   const { problems, incomplete } = report;
-  const count = (status: RequirementResult["status"]): string => `${countOf(report, status)} ${status}`;
-  const counts = allSkipped(report)
-    ? ["nothing was judged", count("skipped")]
-    : [
-        count("passed"),
-        count("failed"),
-        ...(countOf(report, "known") > 0 ? [count("known")] : []),
-        count("skipped"),
-      ];
+  const counts = (["passed", "failed", "known", "unjudged", "skipped"] as const).flatMap((status) => {
+    const count = countOf(claimedPart(report), status);
+    return count > 0 || status === "passed" || status === "failed" ? `${count} ${status}` : [];
+  });
   const seen = seenFailing(report);
   return [
     counts.join(", "),
     problems.length > 0 && `${counted(problems.length, "problem")} with the run`,
     seen.length > 0 && `not chosen, but seen to fail: ${seen.join(", ")}`,
-    incomplete === "budget" && "incomplete, as the budget ran out",
-    incomplete === "interrupted" && "incomplete, as the run was interrupted",
+    incomplete === "budget" && "the budget left cases out",
+    incomplete === "interrupted" && "the run was interrupted",
   ]
     .filter(Boolean)
     .join("; ");
 }
 
+/** Why a run is inconclusive, and what would settle it. Each unjudged row says what it lacks. */
+export function whatIsMissing(report: Report, budgetOption = "--budget "): string[] {
+  const { verdict, requirements, doubts = [], incomplete, budgetNeeded } = report;
+  if (verdict !== "inconclusive") return [];
+  const unjudged = requirements.filter(({ status }) => status === "unjudged").map(({ id }) => id);
+  const reasons = excerpt([...new Set(requirements.flatMap(({ note }) => note ?? []))].join("; "));
+  return [
+    incomplete === "interrupted" && "The run was interrupted.",
+    unjudged.length > 0 && `Not judged: ${firstFew(unjudged)}.`,
+    requirements.every(({ status }) => status === "skipped") &&
+      `No requirement was judged: ${reasons || "none was chosen"}.`,
+    ...doubts,
+    requirements.some(({ status, counterexample }) => status === "unjudged" && counterexample) &&
+      "A time-out that comes once may be a busy machine. Run again, or with a longer time-out.",
+    budgetNeeded !== undefined && `A verdict needs about ${budgetOption}${budgetNeeded}.`,
+  ].filter((sentence) => sentence !== false);
+}
+
+/** As in `a, b, c and 4 more`. */
+export function firstFew(ids: string[], most = 3): string {
+  return ids.length > most + 1
+    ? `${ids.slice(0, most).join(", ")} and ${ids.length - most} more`
+    : ids.join(", ");
+}
+
 /** What it takes to weigh the run, or to repeat it. */
-export function runFacts({ requirements, requests, seed, settings, shard, ms, dagcheck }: Report): string[] {
-  const cases = requirements.reduce((sum, row) => sum + row.cases, 0);
+export function runFacts(report: Report): string[] {
+  const { requirements, requests, seed, settings, shard, ms, dagcheck } = report;
+  const { cases = requirements.reduce((sum, row) => sum + row.cases, 0) } = report;
   return [
     counted(cases, "case"),
     requests !== undefined && counted(requests, "request"),

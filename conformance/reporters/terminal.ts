@@ -2,15 +2,17 @@ import picocolors from "picocolors";
 import { visible } from "../../text/visible.js";
 import { counted } from "../../text/wording.js";
 import type { Report, RequirementResult } from "../core/report.js";
+import type { Progress } from "../runner/options.js";
 import { type Failure, type Fault, faultsOf } from "./faults.js";
 import { counterexampleLines, difference, remarks, STATUS_MARKS, specPage } from "./row-text.js";
-import { limitsText, runFacts, summaryOf, verdictOf } from "./summary.js";
+import { limitsText, runFacts, summaryOf, VERDICT_MARKS, verdictWords, whatIsMissing } from "./summary.js";
 
 const COLOURS = {
   passed: "green",
   failed: "red",
   known: "yellow",
-  qualified: "yellow",
+  unjudged: "yellow",
+  inconclusive: "yellow",
   skipped: "dim",
 } as const;
 const ID_WIDTH = 36;
@@ -21,13 +23,6 @@ interface Stream {
   write(text: string): unknown;
   isTTY?: boolean;
   columns?: number;
-}
-
-interface Progress {
-  id: string;
-  cases: number;
-  position: number;
-  total: number;
 }
 
 /** Prints a run as it goes: with colour and a progress line on a terminal, and as plain lines elsewhere. */
@@ -59,9 +54,9 @@ export class Terminal {
     this.#drawnAt = undefined;
   }
 
-  progress({ id, cases, position, total }: Progress): void {
+  progress({ profile, cases, judged, inForce }: Progress): void {
     if (!this.#live || performance.now() - (this.#drawnAt ?? -REDRAW_MS) < REDRAW_MS) return;
-    const text = `[${position}/${total}] ${id}, ${counted(cases, "case")}`;
+    const text = `${judged} of ${inForce} requirements judged; ${profile}: ${counted(cases, "case")}`;
     this.stream.write(ERASE_LINE + text.slice(0, this.width - 1));
     this.#drawnAt = performance.now();
   }
@@ -91,12 +86,14 @@ export class Terminal {
   verdict(report: Report, { all = false } = {}): void {
     for (const fault of faultsOf(report)) {
       if (all) for (const failure of [fault.lead, ...fault.folded]) this.#counterexample(failure);
-      else if (fault.lead.status === "failed") this.#fault(fault);
+      else if (fault.lead.status !== "known") this.#fault(fault);
     }
     this.line();
     for (const problem of report.problems) this.line(`${STATUS_MARKS.failed} ${problem}`, "failed");
     if (limitsText(report)) this.line(`limits: ${limitsText(report)}`);
-    this.line(`${summaryOf(report)} (${runFacts(report).join(", ")})`, verdictOf(report).kind);
+    this.line(`${summaryOf(report)} (${runFacts(report).join(", ")})`);
+    this.line(`${VERDICT_MARKS[report.verdict]} ${verdictWords(report)}`, report.verdict);
+    for (const sentence of whatIsMissing(report)) this.line(`  ${sentence}`);
   }
 
   #counterexample(failure: Failure): void {

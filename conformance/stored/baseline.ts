@@ -1,4 +1,4 @@
-import { statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { z } from "zod";
 import { UsageError } from "../../text/usage-error.js";
 import { type Report, reportSchema, storedCase } from "../core/report.js";
@@ -32,8 +32,13 @@ export const baselineFile = z.object({
 });
 export type Baseline = z.infer<typeof baselineFile>;
 
-export function readBaseline(path: string): Promise<Baseline> {
+function readBaseline(path: string): Promise<Baseline> {
   return readStored(path, "baseline", baselineFile, 3);
+}
+
+export async function existingBaseline(path: string): Promise<Baseline> {
+  if (existsSync(path)) return readBaseline(path);
+  throw new UsageError(`there is no baseline ${path}; check creates it with --update-baseline`);
 }
 
 /** Nothing if the file is missing or empty. */

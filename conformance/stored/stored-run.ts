@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { quote } from "../../text/excerpt.js";
 import { UsageError } from "../../text/usage-error.js";
@@ -15,8 +14,8 @@ import {
   baselineIfAny,
   changeBaseline,
   claimNames,
+  existingBaseline,
   narrowings,
-  readBaseline,
 } from "./baseline.js";
 import { Comparing } from "./comparing.js";
 import { readCorpus, saveCounterexamples } from "./corpus.js";
@@ -126,8 +125,7 @@ async function formerBaseline({
     expectWritable(baseline);
     return baselineIfAny(baseline);
   }
-  if (existsSync(baseline)) return readBaseline(baseline);
-  throw new UsageError(`there is no baseline ${baseline}; add --update-baseline to create it`);
+  return existingBaseline(baseline);
 }
 
 function unaccepted(row: RequirementResult): RequirementResult {
