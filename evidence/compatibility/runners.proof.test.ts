@@ -8,10 +8,10 @@ import { RUNNERS } from "./runners.js";
 
 const runner = (wanted) => RUNNERS.find(({ id }) => id === wanted);
 
-async function check({ command, timeout = 5000 }, seconds) {
+async function check({ command, timeout = 5000 }, seconds, ...options) {
   const file = join(scratch(), "report.json");
   const flags = ["--seed", "1", "--budget", `${seconds}`, "--timeout", `${timeout}`, "--json", file];
-  const { code, stderr } = await dagcheck(["check", ...flags, "--", ...command]);
+  const { code, stderr } = await dagcheck(["check", ...flags, ...options, "--", ...command]);
   expect(code, stderr).toBeLessThan(2);
   return JSON.parse(readFileSync(file, "utf8"));
 }
@@ -22,7 +22,7 @@ const passed = ({ requirements }) =>
 test("the shell starter passes as written, by the command that init prints", async () => {
   const cwd = scratch();
   const { stdout } = await dagcheck(["init", "--lang", "shell"], { cwd });
-  const command = stdout.match(/(?<=^ {2}).*/m)[0].replace(" -- ", " --seed 1 --budget 6 -- ");
+  const command = stdout.match(/(?<=^ {2}).*/m)[0].replace(" -- ", " --seed 1 --runs 2 --budget 60 -- ");
   const checked = await run("sh", ["-c", command], { cwd });
   expect(checked.code, checked.stdout + checked.stderr).toBe(0);
   expect(checked.stdout).toContain("✓ graph.dependencies-first");
@@ -37,6 +37,13 @@ test.each([
   expect(passed(report)).toEqual(
     expect.arrayContaining([afterFailure, "graph.cancel", "graph.resume", "graph.durable"]),
   );
+});
+
+test("Wireit is blamed for nothing", async () => {
+  const only = ["graph.eager", "graph.continue", "graph.resume"];
+  const report = await check(runner("wireit"), 120, "--runs", "3", "--only", only.join());
+  expect(disagreements([{ ...runner("wireit"), report }])).toEqual([]);
+  expect(passed(report)).toEqual(expect.arrayContaining(only));
 });
 
 test("LangGraph fails only under maxConcurrency, where it drops nodes without dagcheck too", async () => {
