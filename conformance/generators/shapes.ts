@@ -85,11 +85,11 @@ const ANY: Maker[] = [
 /** A DAG of `total` nodes, sometimes in two unconnected parts. */
 export function anyShape(random: Random, total: number): Shape {
   const split = total > 0 && random.chance(0.25) ? random.int(1, total) : total;
-  const second = random.pick(ANY)(random, total - split);
-  return [
-    ...random.pick(ANY)(random, split),
-    ...second.map((dependencies) => dependencies.map((node) => node + split)),
-  ];
+  return sideBySide(random.pick(ANY)(random, split), random.pick(ANY)(random, total - split));
+}
+
+export function sideBySide(first: Shape, second: Shape): Shape {
+  return [...first, ...second.map((dependencies) => dependencies.map((node) => node + first.length))];
 }
 
 /** More than fits in a page, a batch or a query that stops at 500, 999 or 1,024. Only sent where `scale` is claimed. */
@@ -105,11 +105,9 @@ const tree: Maker = (random, size) => {
 
 /** Small graphs side by side. */
 const islands: Maker = (random, size) => {
-  const shape: Shape = [];
-  for (let first = 0; first < size; first = shape.length) {
-    const island = anyShape(random, Math.min(size - first, random.int(1, 8)));
-    shape.push(...island.map((dependencies) => dependencies.map((node) => node + first)));
-  }
+  let shape: Shape = [];
+  while (shape.length < size)
+    shape = sideBySide(shape, anyShape(random, Math.min(size - shape.length, random.int(1, 8))));
   return shape;
 };
 

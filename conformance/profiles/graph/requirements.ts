@@ -1,5 +1,7 @@
 // The requirements on every run. Those on a feature are with that feature.
+
 import { hasEnded, hasFailed, inFlight, type StepState } from "../../../src/model/graph.js";
+import { example, fails, gives, lingers } from "./example.js";
 import { hasHandledFailure } from "./mismatch.js";
 import type { GraphRequirement } from "./requirement.js";
 import {
@@ -64,6 +66,7 @@ export const REQUIREMENTS: GraphRequirement[] = [
     sentence: "Every run ends with a result, whichever steps fail and in whatever order they finish.",
     harm: "hang",
     owns: ["hang", "crash with failures"],
+    examples: [example("a b c:a,b", { a: fails, b: fails })],
     situations: {
       "a run in which nothing fails": isWhole,
       "a failure with a dependent": atLast((step) => failedPlainly(step) && hasDependent(step)),
@@ -79,6 +82,7 @@ export const REQUIREMENTS: GraphRequirement[] = [
     needs: ["eager"],
     harm: "hang",
     owns: ["eager"],
+    examples: [example("a c:a b"), example("a b c d", {}, { concurrency: 2 })],
     situations: {
       "a start while a step of a lower level is held": atStart(({ level }, state) =>
         inFlight(state).some((other) => other.level < level && isHeld(other)),
@@ -96,6 +100,7 @@ export const REQUIREMENTS: GraphRequirement[] = [
     needs: ["parallel"],
     harm: "hang",
     owns: ["parallel"],
+    examples: [example("a b c:a d:b")],
     situations: {
       "two steps of the first level held together": atReply(
         (_, state) => inFlight(state).filter((step) => step.level === 0 && isHeld(step)).length > 1,
@@ -111,13 +116,21 @@ export const REQUIREMENTS: GraphRequirement[] = [
     sentence: "A step starts only after all of its dependencies have given an output.",
     harm: "work",
     owns: ["dependencies"],
+    examples: [example("a b c d:c,a,b", { c: lingers }), example("a b:a c d:b,c", { c: lingers })],
     situations: {
       "a step whose first dependency ends last": [lastToEnd(0), "parallel"],
       "a step whose last dependency ends last": [lastToEnd(-1), "parallel"],
-      "a wait for late starts at the last of three dependencies": waitsAtJoin(
-        (dependencies) => dependencies.length > 2,
-      ),
-      "a wait for late starts at the last of dependencies on different levels": waitsAtJoin(isUneven),
+      "a wait for late starts at the last of three dependencies": [
+        waitsAtJoin((dependencies) => dependencies.length > 2),
+        "eager",
+        "any number of workers",
+      ],
+      "a wait for late starts at the last of dependencies on different levels": [
+        waitsAtJoin(isUneven),
+        "eager",
+        "any number of workers",
+      ],
+      "a wait for late starts while a dependency is held": atWait(hasDependent),
     },
   },
   {
@@ -125,6 +138,10 @@ export const REQUIREMENTS: GraphRequirement[] = [
     sentence: "A step starts at most once.",
     harm: "work",
     owns: ["once"],
+    examples: [
+      example("a b:a c:a,b d:c", { a: { pace: "instant" } }),
+      example("a b:a c:a d:b,c", { b: { pace: "together" } }),
+    ],
     situations: {
       "a step with dependencies on different levels, and then a wait for late starts": all(
         waitsAfterResult,
@@ -144,6 +161,7 @@ export const REQUIREMENTS: GraphRequirement[] = [
     sentence: "If nothing fails, every step runs.",
     harm: "work",
     owns: ["every"],
+    examples: [example("a b:a c:b d")],
     situations: {
       "a whole run of three levels": all(
         isWhole,
@@ -160,6 +178,7 @@ export const REQUIREMENTS: GraphRequirement[] = [
     sentence: "If nothing fails, the result comes after the last reply.",
     harm: "work",
     owns: ["last"],
+    examples: [],
     situations: {
       "a whole run with several last steps that are held": all(
         isWhole,
@@ -183,6 +202,11 @@ export const REQUIREMENTS: GraphRequirement[] = [
     sentence: "No step starts that depends on a failed one, directly or indirectly.",
     harm: "work",
     owns: ["stops"],
+    examples: [
+      example("a b:a c:b d:c", { b: fails }),
+      example("a b c:a,b d:c", { b: fails }),
+      example("a b c:a,b", { a: fails }),
+    ],
     situations: {
       "a failure with an indirect dependent, and then a wait for late starts": all(
         waitsAfterResult,
@@ -230,6 +254,10 @@ export const REQUIREMENTS: GraphRequirement[] = [
     sentence: "`ok` is false exactly when a step failed.",
     harm: "work",
     owns: ["ok"],
+    examples: [
+      example("a b c:b", { a: fails }, { alone: true }),
+      example("a b:a c:b", { a: fails }, { alone: true }),
+    ],
     situations: {
       "a run that succeeds": succeeded,
       "a run whose only failure has no dependent": all(
@@ -255,6 +283,7 @@ export const REQUIREMENTS: GraphRequirement[] = [
     sentence: "A step without an input_map gets empty inputs.",
     harm: "work",
     owns: ["no-inputs"],
+    examples: [],
     situations: {
       "a step with a dependency and no input_map, in a run with an input": atStart(
         ({ step, level }, { run }) =>
@@ -268,6 +297,7 @@ export const REQUIREMENTS: GraphRequirement[] = [
     needs: ["continue"],
     harm: "work",
     owns: ["continue"],
+    examples: [example("a b c:b", { a: fails })],
     situations: {
       "two failures in one run": ({ last }) => last.steps.filter(failedPlainly).length > 1,
       "a failure beside a chain that runs": all(
@@ -291,6 +321,7 @@ export const REQUIREMENTS: GraphRequirement[] = [
     needs: ["results"],
     harm: "work",
     owns: ["results", "reported output", "reported output with odd outputs"],
+    examples: [example("a b:a", { a: gives(0) })],
     situations: {
       "results with an output, an error and an indirect dependent of it": all(
         ({ last }) => !last.cancelled,

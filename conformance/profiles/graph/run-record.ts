@@ -42,6 +42,10 @@ export const hasDependent = ({ dependents }: StepState): boolean => dependents.l
 export const succeeded: RunTest = ({ last }) => last.hasResult && !last.cancelled && !hasFailed(last);
 export const waitsAfterResult: RunTest = ({ script, last }) => last.hasResult && settles(script, "result");
 
+export function runBefore({ script, scripted }: RunRecord): ScriptedRun | undefined {
+  return script.runs?.[script.runs.indexOf(scripted) - 1];
+}
+
 export function waitsForSlot(state: GraphState): boolean {
   const { concurrency } = state.run;
   return concurrency !== undefined && runnable(state).length + inFlight(state).length > concurrency;

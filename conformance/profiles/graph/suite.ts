@@ -11,6 +11,7 @@ import { ONE_NODE, renamed } from "../nodes/node-profile.js";
 import { nodeRequirements } from "../nodes/requirements.js";
 import { scaleCases, scaleOf } from "../nodes/scale.js";
 import { drawScript } from "./draw.js";
+import { openingScripts } from "./opening.js";
 import { withEssentials } from "./requirement.js";
 import { profile, scheduledRun } from "./scheduled-run.js";
 import { atPace, bareScript, type Script } from "./script.js";
@@ -30,11 +31,12 @@ export const suite: Suite = {
   requirements: [...RUN_REQUIREMENTS.map(withEssentials), ...nodeRequirements(profile), scale.requirement],
   kinds: [scheduledRun, scale.kind],
   simplest: caseOn(ONE_NODE),
-  written: () => [
+  written: (terms) => [
     // A runner may refuse a graph and still start a step of it afterwards.
     ...oddGraphs().map((nodes) =>
       caseOf({ ...bareScript(nodes), settle: isValid(nodes) ? undefined : "result" }),
     ),
+    ...openingScripts(terms).map(caseOf),
     ...scale.cases,
   ],
   casesPerRun: 8,

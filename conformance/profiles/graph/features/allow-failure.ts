@@ -1,4 +1,5 @@
 import type { StepState } from "../../../../src/model/graph.js";
+import { example, fails } from "../example.js";
 import { above, all, atLast, below, cutOff, failed, hasDependent, ran, succeeded } from "../run-record.js";
 import { FAILED, withSteps } from "../script.js";
 import { anyStep, changeSome, type GraphFeature, STAND_INS } from "./feature.js";
@@ -29,6 +30,14 @@ export const allowFailure: GraphFeature = {
       needs: ["allow-failure"],
       harm: "work",
       owns: ["allow-failure"],
+      examples: [
+        example("a b c:a,b", { a: { ...fails, allow_failure: true, attempts: 2 } }),
+        example("a b:a c:b d:c", {
+          a: { ...fails, allow_failure: true },
+          b: fails,
+          c: { allow_failure: true },
+        }),
+      ],
       situations: {
         "a run that succeeds after an allowed failure": all(
           succeeded,

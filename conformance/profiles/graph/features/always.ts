@@ -1,4 +1,5 @@
 import { type GraphState, hasEnded, type StepState } from "../../../../src/model/graph.js";
+import { example, fails, lingers, skipping } from "../example.js";
 import { above, atStart, atWait, below, cutOff, failed, type RunTest, ran } from "../run-record.js";
 import { withSteps } from "../script.js";
 import { anyStep, changeAny, changeSome, type GraphFeature, leavesOf } from "./feature.js";
@@ -38,6 +39,12 @@ export const always: GraphFeature = {
       needs: ["always"],
       harm: "work",
       owns: ["always"],
+      examples: [
+        example("a b:a", { b: { always: true } }),
+        example("a b c:a,b", { a: fails, b: lingers, c: { always: true } }),
+        example("a b:a c:b", { a: fails, c: { always: true } }),
+        example("a b:a c:b", { a: skipping, c: { always: true } }),
+      ],
       situations: {
         "an always step after outputs": startsAfter((all) => all.every(ran)),
         "an always step after a failure": startsAfter((all) => all.some(failed)),
@@ -50,7 +57,8 @@ export const always: GraphFeature = {
         ],
         "a wait for late starts while an always step has one dependency left": [
           atWait(holdsBack),
-          "parallel",
+          "eager",
+          "any number of workers",
         ],
       },
     },

@@ -1,3 +1,4 @@
+import { example, fails, failsFirst, lingers } from "../example.js";
 import {
   all,
   atLast,
@@ -53,6 +54,15 @@ export const attempts: GraphFeature = {
       needs: ["attempts"],
       harm: "work",
       owns: ["attempts"],
+      examples: [
+        example("a b:a c:b", {
+          a: { attempts: 2, ...lingers },
+          b: { attempts: 3, ...failsFirst(2), input_map: { x: "$a" } },
+          c: { attempts: 3, ...failsFirst(1) },
+        }),
+        example("a b:a", { a: { attempts: 2, ...fails } }),
+        example("a b:a", { a: { attempts: 2, ...failsFirst(1) } }, { concurrency: 1 }),
+      ],
       situations: {
         "a run that succeeds after a third attempt": all(
           succeeded,

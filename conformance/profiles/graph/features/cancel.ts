@@ -1,4 +1,5 @@
 import { inFlight } from "../../../../src/model/graph.js";
+import { example } from "../example.js";
 import { at, below, ran, waitsForSlot } from "../run-record.js";
 import { runsOf, type ScriptedStep } from "../script.js";
 import type { GraphFeature } from "./feature.js";
@@ -20,6 +21,10 @@ export const cancel: GraphFeature = {
       needs: ["cancel"],
       harm: "work",
       owns: ["cancel"],
+      examples: [
+        example("a b:a c:b", {}, { runs: [{ cancel: 1 }] }),
+        example("a b c:a d:b", {}, { concurrency: 1, runs: [{ cancel: 0 }] }),
+      ],
       situations: {
         "a cancel while a step is in flight that would set off another": at("cancel", (state) =>
           inFlight(state).some(

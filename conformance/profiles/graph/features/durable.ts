@@ -1,3 +1,4 @@
+import { example, gives } from "../example.js";
 import { all, atFirst, atStart } from "../run-record.js";
 import { runsOf } from "../script.js";
 import type { GraphFeature } from "./feature.js";
@@ -41,6 +42,13 @@ export const durable: GraphFeature = {
       harm: "work",
       owns: ["durable"],
       times: 2,
+      examples: [
+        example(
+          "a b:a c:b d:c",
+          { a: gives(false), d: { input_map: { x: "$a", y: "$c" } } },
+          { runs: [{ kill: 2 }, { kill: 1 }, {}] },
+        ),
+      ],
       situations: {
         "kills after which a step is kept": all(
           ({ first }) => first.resumes === "a kill",

@@ -1,7 +1,10 @@
 import type { StepState } from "../../../../src/model/graph.js";
+import { example, fails, lingers, skipping } from "../example.js";
 import { above, atLast, atWait, below, cutOff, type RunTest, ran } from "../run-record.js";
 import { type ScriptedStep, sentPartOf, withSteps } from "../script.js";
 import { anyStep, changeAny, changeSome, type GraphFeature } from "./feature.js";
+
+const EMPTY = { empty: true };
 
 const anEmpty = (
   test: (step: StepState, dependencies: StepState[], dependents: StepState[]) => unknown,
@@ -46,6 +49,13 @@ export const emptySteps: GraphFeature = {
       needs: ["empty-steps"],
       harm: "work",
       owns: ["empty-steps"],
+      examples: [
+        example("a b:a c:b d:c", { a: EMPTY, b: lingers, c: EMPTY }),
+        example("a b:a c:b d:c", { b: EMPTY, c: EMPTY }),
+        example("a b:a c:b", { a: fails, b: EMPTY }),
+        example("a b:a c:b", { a: skipping, b: EMPTY }),
+        example("a b:a c:b", { b: EMPTY }, { targets: ["c"] }),
+      ],
       situations: {
         "an empty step with no dependency": anEmpty((_, on, after) => on.length === 0 && after.some(ran)),
         "two empty steps in a row": anEmpty(

@@ -1,4 +1,5 @@
 import { type GraphState, hasFailed, inFlight, type StepState } from "../../../../src/model/graph.js";
+import { example, fails } from "../example.js";
 import { atReply, below, type RunTest, waitsForSlot } from "../run-record.js";
 import { FAILED, type ScriptedStep } from "../script.js";
 import { changeSome, type GraphFeature } from "./feature.js";
@@ -35,6 +36,10 @@ export const failFast: GraphFeature = {
       needs: ["fail-fast"],
       harm: "work",
       owns: ["fail-fast"],
+      examples: [
+        example("a b c:b d:a", { a: fails }, { recheck: true }),
+        example("a b c d", { a: fails, b: fails, c: fails, d: fails }, { concurrency: 2, recheck: true }),
+      ],
       situations: {
         "a failure with steps still to run": atFailure((_, { steps }) =>
           steps.some(({ status }) => status === "waiting"),

@@ -1,9 +1,10 @@
 import { hasEnded, type StepState } from "../../../../src/model/graph.js";
+import { example, fails, lingers, skipping } from "../example.js";
 import { above, atLast, atWait, below, cutOff, type RunTest, ran, skipped } from "../run-record.js";
 import { withSteps } from "../script.js";
 import { anyStep, changeAny, changeSome, type GraphFeature, preferably } from "./feature.js";
-import { SKIP } from "./skips.js";
 
+const JOIN = { join: true };
 const passedOver = (step: StepState): unknown => step.passedOver;
 
 const aJoin = (
@@ -18,8 +19,8 @@ export const joins: GraphFeature = {
     const meeting = preferably(given, ({ depends_on }) => depends_on.length > Number(random.chance(0.9)));
     const data = changeSome(random, given, 0.5, () => ({ join: true }), meeting);
     const branches = new Set(data.nodes.flatMap(({ join, depends_on }) => (join ? depends_on : [])));
-    const skipping = preferably(data, ({ id, reply }) => branches.has(id) && "output" in reply);
-    return random.chance(0.7) ? changeSome(random, data, 0.15, () => ({ reply: SKIP }), skipping) : data;
+    const branching = preferably(data, ({ id, reply }) => branches.has(id) && "output" in reply);
+    return random.chance(0.7) ? changeSome(random, data, 0.15, () => skipping, branching) : data;
   },
   without: (data) => [withSteps(data, () => ({ join: undefined }))],
   withoutOpen: (data, outlook) =>
@@ -40,6 +41,13 @@ export const joins: GraphFeature = {
       needs: ["joins"],
       harm: "work",
       owns: ["joins"],
+      examples: [
+        example("a b c:a,b d:c", { a: skipping, b: lingers, c: JOIN }),
+        example("a b c:b d:a,c", { b: skipping, d: JOIN }),
+        example("a b c:a,b", { c: JOIN }),
+        example("a b c:a,b d:c", { a: skipping, b: skipping, c: JOIN }),
+        example("a b c:a,b", { b: fails, c: JOIN }),
+      ],
       situations: {
         "a join after a skip and an output, with a dependent that runs": aJoin(
           (join, on, after) => ran(join) && on.some(skipped) && after.some(ran),
@@ -56,11 +64,15 @@ export const joins: GraphFeature = {
           aJoin((join, on) => cutOff(join) && on.some(ran)),
           "continue",
         ],
-        "a wait for late starts while a join has one dependency left": atWait((held, state) =>
-          below(state, held).some(
-            (join) => join.step.join && !hasEnded(join) && above(state, join).some(hasEnded),
+        "a wait for late starts while a join has one dependency left": [
+          atWait((held, state) =>
+            below(state, held).some(
+              (join) => join.step.join && !hasEnded(join) && above(state, join).some(hasEnded),
+            ),
           ),
-        ),
+          "eager",
+          "any number of workers",
+        ],
       },
     },
   ],

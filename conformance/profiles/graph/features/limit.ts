@@ -1,6 +1,9 @@
 import { hasFailed } from "../../../../src/model/graph.js";
+import { example, fails, lingers } from "../example.js";
 import { atReply, atWait, ran, waitsForSlot } from "../run-record.js";
 import type { GraphFeature } from "./feature.js";
+
+const FAILS_LATE = { ...fails, ...lingers };
 
 export const limit: GraphFeature = {
   needs: "limit",
@@ -21,6 +24,14 @@ export const limit: GraphFeature = {
       needs: ["limit"],
       harm: "work",
       owns: ["limit", "crash with limit"],
+      examples: [
+        example("a b:a c:a d:a", { b: lingers, c: lingers }, { concurrency: 1 }),
+        example(
+          "a b c d",
+          { a: FAILS_LATE, b: FAILS_LATE, c: FAILS_LATE, d: FAILS_LATE },
+          { concurrency: 2 },
+        ),
+      ],
       situations: {
         "steps that wait for the only slot": atReply(
           (_, state) => state.run.concurrency === 1 && waitsForSlot(state),

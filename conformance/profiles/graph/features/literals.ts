@@ -1,6 +1,7 @@
 import { referenceIn } from "../../../../src/model/graph-references.js";
 import { awkwardText, awkwardValue } from "../../../generators/awkward.js";
 import type { Json } from "../../../protocol/messages.js";
+import { example } from "../example.js";
 import { dropInputs } from "../input-maps.js";
 import { atStart, type RunTest } from "../run-record.js";
 import { type ScriptedStep, withSteps } from "../script.js";
@@ -56,6 +57,11 @@ export const literals: GraphFeature = {
       harm: "work",
       owns: ["unchanged", "crash with literals"],
       despite: ["odd outputs"],
+      examples: [
+        example("a b:a", {
+          b: { input_map: { p: ["$a"], q: { x: "$a" }, r: "see $a", s: null, t: 0, u: "a" } },
+        }),
+      ],
       situations: {
         "a reference inside an array or an object": takes(
           (value) => typeof value === "object" && JSON.stringify(value).includes('"$'),

@@ -2,12 +2,14 @@ import { referenceIn } from "../../../../src/model/graph-references.js";
 import { isObject, own, sameJson } from "../../../core/compare.js";
 import { awkwardValue, FALSY } from "../../../generators/awkward.js";
 import type { Json, JsonObject } from "../../../protocol/messages.js";
+import { example, gives } from "../example.js";
 import { spell } from "../input-maps.js";
 import { atLast, hasDependent, type RunTest, ran } from "../run-record.js";
 import { outputsOf, withSteps } from "../script.js";
 import { anyStep, eachReply, type GraphFeature, leavesOf } from "./feature.js";
 
-const LIKE_ERRORS: Json[] = ["error: none", { error: "none" }];
+/** The outputs that are most often taken for a failure. */
+const LIKELIEST: Json[] = [...FALSY, "error: none", { error: "none" }];
 /** Stands in for the key `error`. No generator uses it otherwise. */
 const OTHER_KEY = "errata";
 
@@ -22,7 +24,7 @@ const handedOn = (test: (output: Json | undefined) => unknown): RunTest =>
 export const oddOutputs: GraphFeature = {
   isIn: anyStep((step) => !outputsOf(step).every(isPlainOutput)),
   add(random, data) {
-    const likeliest = random.chance(0.6) ? random.shuffle([...FALSY, ...LIKE_ERRORS]) : [];
+    const likeliest = random.chance(0.6) ? random.shuffle(LIKELIEST) : [];
     const leaves = leavesOf(data);
     return withSteps(data, (step) => {
       const fromList = likeliest.length > 0 && !leaves.includes(step);
@@ -44,6 +46,12 @@ export const oddOutputs: GraphFeature = {
       sentence: "Any JSON value is an output, even one that is empty or reads like an error.",
       harm: "work",
       owns: ["odd outputs"],
+      examples: [
+        ...[LIKELIEST.slice(0, 3), LIKELIEST.slice(3, 6), LIKELIEST.slice(6)].map(
+          ([a = null, b = null, c = null]) =>
+            example("a b:a c:b d:c", { a: gives(a), b: gives(b), c: gives(c) }),
+        ),
+      ],
       situations: {
         ...Object.fromEntries(
           FALSY.map((value) => [

@@ -5,6 +5,7 @@ import { awkwardValue, KEYS } from "../../../generators/awkward.js";
 import type { Random } from "../../../generators/random.js";
 import { range } from "../../../generators/shapes.js";
 import type { Json, JsonObject } from "../../../protocol/messages.js";
+import { example, gives } from "../example.js";
 import { dropInputs, referencesOf, spell } from "../input-maps.js";
 import { Outlook } from "../outlook.js";
 import { all, atLast, atStart, hasDependent, type RunTest, waitsAfterResult } from "../run-record.js";
@@ -110,6 +111,20 @@ export const references: GraphFeature = {
       harm: "work",
       owns: ["resolved", "crash with references"],
       despite: ["odd outputs"],
+      examples: [
+        example("a b:a c:b d:c", {
+          a: gives({ x: [null, 0, false, ""], y: { z: "$input" }, json: '{"x":1}', digits: "0042" }),
+          b: {
+            ...gives(0),
+            input_map: { whole: "$a", none: "$a.x.0", zero: "$a.x.1", no: "$a.x.2", empty: "$a.x.3" },
+          },
+          c: {
+            ...gives(null),
+            input_map: { bare: "$b", deep: "$a.y.z", json: "$a.json", digits: "$a.digits", whole: "$a" },
+          },
+          d: { input_map: { bare: "$c", input: "$input", query: "$input.query" } },
+        }),
+      ],
       situations: {
         "a reference to a whole output": reads(({ path }, _, direct) => direct && path.length === 0),
         "a reference into the input": reads(({ source, path }) => source === "input" && path.length > 0),
@@ -175,6 +190,18 @@ export const missingPaths: GraphFeature = {
       harm: "work",
       owns: ["missing", "crash with missing paths"],
       despite: ["odd outputs"],
+      examples: [
+        ...(
+          [
+            [{ x: 1 }, "constructor"],
+            [[10, 11], "length"],
+            [[10, 11], "2"],
+            [null, "x"],
+          ] as [Json, string][]
+        ).map(([output, part]) =>
+          example("a b:a c:b", { a: gives(output), b: { input_map: { x: `$a.${part}` } } }),
+        ),
+      ],
       situations: {
         "a key that an object lacks": misses(isObject),
         "an index that an array lacks": misses(Array.isArray),

@@ -1,21 +1,27 @@
-import { hasFailed } from "../../../../src/model/graph.js";
+import type { GraphState, StepState } from "../../../../src/model/graph.js";
+import { example } from "../example.js";
 import {
   above,
   all,
   atFirst,
   atLast,
   below,
+  hasDependent,
   type RunTest,
   ran,
+  runBefore,
   succeeded,
-  waitsAfterResult,
 } from "../run-record.js";
-import { runsOf, type ScriptedRun, withSteps } from "../script.js";
+import { FAILED, runsOf, withSteps } from "../script.js";
 import { errors, type GraphFeature } from "./feature.js";
 import { NOT_RESUMED, withoutField } from "./series.js";
 
-const hasChange: RunTest = ({ scripted }) => scripted.changed?.length;
-const isChanged = ({ changed }: ScriptedRun, id: string): unknown => changed?.includes(id);
+const isKept = ({ kept, starts }: StepState): unknown => kept && starts === 0;
+
+const aChanged =
+  (test: (step: StepState, state: GraphState) => unknown): RunTest =>
+  (run) =>
+    atLast((step, state) => run.scripted.changed?.includes(step.step.id) && test(step, state))(run);
 
 export const rerun: GraphFeature = {
   needs: "rerun",
@@ -55,43 +61,48 @@ export const rerun: GraphFeature = {
       needs: ["rerun"],
       harm: "work",
       owns: ["rerun"],
+      examples: [
+        example(
+          "a b c:a,b d:c",
+          {
+            c: {
+              before: [
+                { reply: { output: "out" }, turn: 2 },
+                { reply: FAILED, turn: 2 },
+              ],
+            },
+          },
+          { runs: [{}, { changed: ["c"] }, {}, { changed: [] }, { changed: ["b"] }] },
+        ),
+      ],
       situations: {
         "a rerun with nothing changed": ({ scripted, first }) =>
           scripted.changed && first.steps.every(({ kept }) => kept),
-        "a changed step with a kept dependency and an indirect dependent": (run) =>
-          all(succeeded, waitsAfterResult)(run) &&
-          atLast(
-            (step, state) =>
-              isChanged(run.scripted, step.step.id) &&
-              above(state, step).some(({ starts }) => starts === 0) &&
-              below(state, step).some((next) =>
-                below(state, next).some(
-                  ({ dependencies }) =>
-                    !dependencies.some((on) => isChanged(run.scripted, state.steps[on]?.step.id ?? "")),
-                ),
-              ),
-          )(run),
+        "a changed step with a kept dependency": aChanged(
+          (step, state) => step.starts > 0 && above(state, step).some(isKept),
+        ),
+        "a changed step with an indirect dependent": all(
+          succeeded,
+          aChanged((step, state) =>
+            below(state, step).some((next) =>
+              below(state, next).some((last) => !above(state, last).includes(step)),
+            ),
+          ),
+        ),
         "a step that runs again after one dependency, and not after another": all(
-          hasChange,
+          ({ scripted }) => scripted.changed,
           atLast(
-            (step, state) =>
-              ran(step) &&
-              above(state, step).some(ran) &&
-              above(state, step).some(({ starts }) => starts === 0),
+            (step, state) => ran(step) && above(state, step).some(ran) && above(state, step).some(isKept),
           ),
         ),
         "a run that resumes a rerun which failed before it reached a dependent": (run) => {
-          const runs = runsOf(run.script);
-          const followsChange =
-            !run.scripted.changed && runs[runs.indexOf(run.scripted) - 1]?.changed?.length;
-          const lost = atFirst(
-            (step, state) =>
-              step.status === "waiting" &&
-              above(state, step).some(
-                ({ step, status }) => status === "waiting" && runs.some((each) => isChanged(each, step.id)),
-              ),
+          const changed = run.scripted.changed ? [] : (runBefore(run)?.changed ?? []);
+          return (
+            succeeded(run) &&
+            atFirst(
+              (step) => changed.includes(step.step.id) && step.status === "waiting" && hasDependent(step),
+            )(run)
           );
-          return followsChange && !hasFailed(run.last) && runs.indexOf(run.scripted) === 2 && lost(run);
         },
       },
     },

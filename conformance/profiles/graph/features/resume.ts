@@ -1,7 +1,17 @@
 import { stepOf } from "../../../../src/model/graph.js";
 import { range } from "../../../generators/shapes.js";
+import { example, failsFirst, gives } from "../example.js";
 import { referencesOf } from "../input-maps.js";
-import { all, atFirst, atLast, atStart, type RunTest, succeeded, waitsAfterResult } from "../run-record.js";
+import {
+  all,
+  atFirst,
+  atLast,
+  atStart,
+  type RunTest,
+  runBefore,
+  succeeded,
+  waitsAfterResult,
+} from "../run-record.js";
 import { runsOf, type ScriptedRun } from "../script.js";
 import type { GraphFeature } from "./feature.js";
 import { failingOnce, NOT_RESUMED, someMoment, withRuns } from "./series.js";
@@ -11,8 +21,6 @@ const resumes: RunTest = all(
   ({ first, scripted }) => first.resumes === "a result" && !scripted.changed,
   atFirst(({ kept }) => kept),
 );
-const previous = ({ script, scripted }: Parameters<RunTest>[0]): ScriptedRun | undefined =>
-  runsOf(script)[runsOf(script).indexOf(scripted) - 1];
 
 export const resume: GraphFeature = {
   needs: "resume",
@@ -40,12 +48,27 @@ export const resume: GraphFeature = {
       needs: ["resume"],
       harm: "work",
       owns: ["resume"],
+      examples: [
+        example(
+          "a b:a c:b d:c",
+          { a: gives(null), c: failsFirst(1), d: { ...failsFirst(1), input_map: { x: "$a" } } },
+          { runs: [{}, {}, {}] },
+        ),
+        example(
+          "a b:a c:b d:c",
+          {
+            a: gives(0),
+            c: { ...failsFirst(2), attempts: 2, input_map: { x: "$a", y: "$b" } },
+            d: { ...failsFirst(1), attempts: 2 },
+          },
+          { runs: [{ cancel: 1 }, {}, {}] },
+        ),
+      ],
       situations: {
         "a resumed run that succeeds, and then a wait for late starts": all(
           resumes,
           succeeded,
           waitsAfterResult,
-          atStart(({ dependents }) => dependents.length > 0),
         ),
         "a kept output that could pass for missing": all(
           resumes,
@@ -56,7 +79,7 @@ export const resume: GraphFeature = {
           ({ script, scripted }) => runsOf(script).indexOf(scripted) > 1,
         ),
         "a run that resumes a cancelled one": [
-          all(resumes, (run) => previous(run)?.cancel !== undefined),
+          all(resumes, (run) => runBefore(run)?.cancel !== undefined),
           "cancel",
         ],
         "a reference to a kept output": [

@@ -1,3 +1,4 @@
+import { example, skipping } from "../example.js";
 import { maySkip } from "../outlook.js";
 import {
   above,
@@ -13,12 +14,10 @@ import {
 import { withSteps } from "../script.js";
 import { anyStep, changeSome, eachReply, type GraphFeature, STAND_INS } from "./feature.js";
 
-export const SKIP = { skipped: true } as const;
-
 export const skips: GraphFeature = {
   needs: "skips",
   isIn: anyStep(maySkip),
-  add: (random, data) => changeSome(random, data, 0.1, () => ({ reply: SKIP })),
+  add: (random, data) => changeSome(random, data, 0.1, () => skipping),
   without: (data) =>
     STAND_INS.map((standIn) =>
       withSteps(data, (step) => eachReply(step, (reply) => ("skipped" in reply ? standIn : reply))),
@@ -32,6 +31,12 @@ export const skips: GraphFeature = {
       needs: ["skips"],
       harm: "work",
       owns: ["skips"],
+      examples: [
+        example("a b c:a,b d:c", { a: { ...skipping, attempts: 2 } }),
+        example("a b:a c:b d:c", { c: skipping }),
+        example("a b:a c:b", { a: skipping }),
+        example("a b c d", { a: skipping, b: skipping }, { concurrency: 1 }),
+      ],
       situations: {
         "a skip with an indirect dependent, and then a wait for late starts": all(
           waitsAfterResult,

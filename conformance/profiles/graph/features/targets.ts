@@ -1,4 +1,5 @@
 import { stepOf } from "../../../../src/model/graph.js";
+import { example } from "../example.js";
 import { Outlook } from "../outlook.js";
 import { all, atLast, type RunTest, ran, waitsAfterResult } from "../run-record.js";
 import type { ScriptedStep } from "../script.js";
@@ -44,6 +45,10 @@ export const targets: GraphFeature = {
       needs: ["targets"],
       harm: "work",
       owns: ["targets"],
+      examples: [
+        example("a b:a c:b d:c", {}, { targets: ["c"] }),
+        example("a b c d:a,c", {}, { targets: ["c", "a"] }),
+      ],
       situations: {
         "a target with an indirect dependency": atLast(
           (step, { run }) => run.targets?.includes(step.step.id) && ran(step) && step.level > 1,

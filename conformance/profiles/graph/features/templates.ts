@@ -1,6 +1,7 @@
 import { stepOf } from "../../../../src/model/graph.js";
 import type { Random } from "../../../generators/random.js";
 import { range } from "../../../generators/shapes.js";
+import { example, gives } from "../example.js";
 import { referencesOf } from "../input-maps.js";
 import { atStart, type RunTest } from "../run-record.js";
 import { outputsOf, type Script, type ScriptedStep, withSteps } from "../script.js";
@@ -21,6 +22,8 @@ function placeholders({ nodes }: Script): string {
   const names = [...some.map(({ id }) => id), ...range(some.length + 1)];
   return `costs ${names.map((name) => `$${name} \${${name}} {${name}}`).join(" ")}`;
 }
+
+const BOTH: Part[] = ["use ", { output: "a" }, " and ", { output: "b" }];
 
 function someTemplate(random: Random, sources: string[]): Part[] {
   const outputs = range(sources.length > 0 ? random.int(1, 3) : 0).map(() => ({
@@ -99,6 +102,22 @@ export const templates: GraphFeature = {
       needs: ["templates"],
       harm: "work",
       owns: ["templates"],
+      examples: [
+        ...[
+          [TEXTS[0], TEXTS[1]],
+          [TEXTS[2], TEXTS[3]],
+        ].map(([a = "", b = ""]) =>
+          example("a b c:a,b", { a: gives(a), b: gives(b), c: { templates: { text: BOTH } } }),
+        ),
+        example(
+          "a b c:a,b",
+          {
+            a: gives(placeholders(example("a b c"))),
+            c: { templates: { text: BOTH, prompt: [{ output: "b" }, " then ", { output: "a" }] } },
+          },
+          { alone: true },
+        ),
+      ],
       situations: {
         "a template with two different outputs": fills((outputs) => new Set(outputs).size > 1),
         "an output with placeholders in it, before another": fills(
