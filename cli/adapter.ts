@@ -4,11 +4,11 @@ import { child } from "../conformance/protocol/child.js";
 import type { Launch } from "../conformance/protocol/peer.js";
 import type { Terminal } from "../conformance/reporters/terminal.js";
 import type { SuiteOptions } from "../conformance/runner/options.js";
-import { excerpt } from "../text/excerpt.js";
 import { UsageError } from "../text/usage-error.js";
 import { dagcheckWords, flagWords, shellLine } from "./command-line.js";
 import { commandFor, hinting, moduleHint } from "./module.js";
 import type { AdapterOptions } from "./options.js";
+import { tracing } from "./trace.js";
 
 interface Adapter {
   launch: Launch;
@@ -51,9 +51,7 @@ export async function adapterOf(
     display: {
       timeout,
       settle,
-      wiretap: trace
-        ? (direction, line) => terminal.line(`${direction === "sent" ? "→" : "←"} ${excerpt(line, 4000)}`)
-        : undefined,
+      wiretap: trace ? tracing((line) => terminal.line(line)) : undefined,
       onHello: (implementation, seed) => terminal.heading(implementation, seed),
       onCase: (progress) => terminal.progress(progress),
     },

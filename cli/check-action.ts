@@ -22,6 +22,9 @@ export interface CheckFlags extends CheckOptions, AdapterOptions, ReportOptions 
   shard?: Report["shard"];
 }
 
+const LONG_RUN_MS = 30_000;
+const LONG_RUN = "This may take a while. --budget SECONDS bounds a run, and Ctrl-C ends it with a report.";
+
 export async function check(words: string[], given: CheckFlags): Promise<void> {
   const { command, ...settings } = await settingsFor(words, given.module);
   const flags: CheckFlags = { ...settings, ...given };
@@ -34,6 +37,7 @@ export async function check(words: string[], given: CheckFlags): Promise<void> {
   ]);
   if (flags.format && !flags.graph) throw new UsageError("--format needs --graph FILE");
   const { launch, commandLine, display } = await adapterOf(command, flags, terminal);
+  const reminder = setTimeout(() => flags.budget ?? terminal.line(LONG_RUN), LONG_RUN_MS).unref();
   const { report, notices, saves } = await runWithStored(launch, {
     ...flags,
     ...display,
@@ -55,6 +59,7 @@ export async function check(words: string[], given: CheckFlags): Promise<void> {
     replayCommand: (path) => commandLine("replay", path),
     onRows: (rows) => terminal.rows(rows),
   });
+  clearTimeout(reminder);
 
   await publish(report);
   for (const notice of notices) terminal.line(notice);

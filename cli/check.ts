@@ -25,16 +25,13 @@ export function registerCheck(program: Command): void {
     .option("--skip <filters>", "leave these out, written as for --only", list)
     .option("--budget <seconds>", "end within this time, with the most telling cases run first", seconds)
     .option("--jobs <n>", "run this many processes of the adapter at once", wholeNumber(1, MAX_JOBS))
-    .option("--runs <n>", `generated cases for each requirement (default: ${DEFAULT_RUNS})`, wholeNumber(1))
+    .option("--runs <n>", `scale the number of generated cases (default: ${DEFAULT_RUNS})`, wholeNumber(1))
     .option(
       "--seed <n>",
       "fix the cases (default: the baseline's seed, or a random one)",
       wholeNumber(Number.MIN_SAFE_INTEGER),
     )
-    .option(
-      "--thorough",
-      `exhaust small cases up to 4 nodes, and generate ${THOROUGH_RUNS} for each requirement`,
-    )
+    .option("--thorough", `exhaust small cases up to 4 nodes, and set --runs to ${THOROUGH_RUNS}`)
     .option("--graph <file>", "also run cases on your own graph")
     .addOption(new Option("--format <name>", "the format of that graph").choices(FORMAT_NAMES))
     .option("--require <claims>", "fail unless these are claimed, as in tracker:retry", list)
@@ -56,7 +53,7 @@ Examples:
   dagcheck check --baseline dagcheck-baseline.json --junit report.xml -- node adapter.js
   dagcheck check --graph tasks.json --html report.html -- ./adapter
 
-Exits 0 if nothing failed, 1 if something did, 2 if there is no verdict.
+Exits 0 if it passed, 1 if it failed, and 2 if the run was inconclusive or could not be made.
 dagcheck.json in the current folder may hold the command or module, and any option.
 To write an adapter, start with dagcheck init.`,
     )

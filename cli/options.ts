@@ -53,7 +53,7 @@ export function withAdapter(command: Command): Command {
     .option("--avoid <names>", "never send these, as if hello had them in limits.avoid: cycles,empty", list)
     .option("--workers <n>", "it can have at most this many steps in flight", wholeNumber(2))
     .option("--nodes <n>", "send it at most this many nodes or tasks", wholeNumber(4))
-    .option("--trace", "print every message to and from the adapter");
+    .option("--trace", "print every message to and from the adapter, and its log");
 }
 
 export const REPORT_FORMATS = {

@@ -2,6 +2,7 @@ import { PROFILES } from "../conformance/profiles/index.js";
 import { difference, STATUS_MARKS } from "../conformance/reporters/row-text.js";
 import type { SavedCase } from "../conformance/runner/finding.js";
 import { runSuite, type SuiteResult } from "../conformance/runner/run-suite.js";
+import type { Filters } from "../conformance/runner/select.js";
 import { existingBaseline } from "../conformance/stored/baseline.js";
 import { Comparing } from "../conformance/stored/comparing.js";
 import { isFolder, readCases } from "../conformance/stored/corpus.js";
@@ -13,7 +14,7 @@ import type { AdapterOptions, ReportOptions } from "./options.js";
 import { outputsOf } from "./outputs.js";
 import { SETTINGS_FILE, settingsFor } from "./settings.js";
 
-export type ReplayFlags = AdapterOptions & ReportOptions & { baseline?: string };
+export type ReplayFlags = AdapterOptions & ReportOptions & Filters & { baseline?: string };
 
 export async function replay(operands: string[], given: ReplayFlags): Promise<void> {
   const named = operands.slice(0, pathCount(operands));
@@ -31,7 +32,9 @@ export async function replay(operands: string[], given: ReplayFlags): Promise<vo
   if (paths.length === 0)
     throw new UsageError(`name the saved cases to replay, or a corpus in ${SETTINGS_FILE}`);
   const { launch, commandLine, display } = await adapterOf(command, flags, terminal);
-  const { baseline, only, skip } = flags;
+  const { baseline } = flags;
+  // The filters in the settings do not leave out a case that is asked for by name.
+  const { only, skip } = named.length > 0 ? given : flags;
   const again = (path: string): string => commandLine("replay", path, ...flagWords({ baseline }));
   const saved = await readCases(paths, again);
   if (saved.length === 0) throw new UsageError(`there is no saved case in ${paths.join(" or ")}`);

@@ -1,6 +1,8 @@
+import { UsageError } from "../text/usage-error.js";
 import { visible } from "../text/visible.js";
 import { adapterFor, type Implementation } from "./adapters/implementation.js";
 import { amended } from "./amend-hello.js";
+import { asOptions } from "./as-options.js";
 import type { Report as AnyReport, RequirementResult } from "./core/report.js";
 import { type CheckOptions, checkOptions, parseOptions } from "./options.js";
 import type { ProfileName } from "./profiles/registry.js";
@@ -14,7 +16,7 @@ export interface Report extends AnyReport {
 
 /**
  * Runs the suite on an implementation in this process, or on an adapter given as a program and its arguments.
- * A failed requirement is a row of the report; only bad options, a bad file or a bad `hello` reject.
+ * The report's `verdict` says how it went; only bad options, a bad file or a bad `hello` reject.
  * Notices about the baseline and the corpus go to `console.warn`.
  */
 export async function check(
@@ -33,10 +35,14 @@ export async function check(
     ...data,
     again: (only, seed, baseline) => call({ only, seed, baseline }),
     replayCommand: () => call({}),
+  }).catch((error: unknown) => {
+    throw error instanceof UsageError ? new UsageError(asOptions(error.message)) : error;
   });
-  for (const notice of notices) warn(notice);
+  for (const notice of notices) warn(asOptions(notice));
   for (const save of saves) for (const line of await save()) warn(line);
-  return JSON.parse(JSON.stringify(report)) as Report;
+  for (const { counterexample } of report.requirements)
+    if (counterexample?.hint) counterexample.hint = asOptions(counterexample.hint);
+  return JSON.parse(JSON.stringify({ ...report, problems: report.problems.map(asOptions) })) as Report;
 }
 
 function warn(line: string): void {

@@ -14,7 +14,7 @@ export const sharedOptions = z
     only: names.describe("Requirement ids, profiles, profile:capability, or ids with *."),
     skip: names.describe("What to leave out, written as for only."),
     seed: z.int().describe("Fixes the cases. By default the baseline's seed, or a random one."),
-    runs: z.int().min(1).describe("Generated cases for each requirement."),
+    runs: z.int().min(1).describe("Scales the number of generated cases."),
     thorough: z.boolean().describe("Exhausts larger small cases, and generates more."),
     budget: z.number().positive().max(MAX_BUDGET).describe("Bounds the whole run, in seconds."),
     timeout: z.int().min(1).max(MAX_TIMEOUT).describe("The wait for one message, in ms."),

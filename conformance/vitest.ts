@@ -1,54 +1,77 @@
 import { afterAll, describe, it, type TestContext } from "vitest";
+import { UsageError } from "../text/usage-error.js";
 import { visible } from "../text/visible.js";
 import type { Implementation } from "./adapters/implementation.js";
+import { asOptions } from "./as-options.js";
 import { check } from "./check.js";
-import { judgedNothing, type Report } from "./core/report.js";
+import type { Report, RequirementResult } from "./core/report.js";
 import { profileOf, type Requirement } from "./core/requirement.js";
 import { type CheckOptions, checkOptions, parseOptions } from "./options.js";
 import { REQUIREMENTS } from "./profiles/index.js";
 import type { ProfileName } from "./profiles/registry.js";
 import { counterexampleLines, remarks, specPage } from "./reporters/row-text.js";
+import { whatIsMissing } from "./reporters/summary.js";
 import { select } from "./runner/select.js";
 
 /**
  * Declares a test for each requirement. The subject is an implementation in this process, or an adapter given as a
  * program and its arguments. What it does not claim is skipped, and so is a failure that the baseline knows.
+ * A problem with the run, or an inconclusive verdict, fails the file once.
  */
 export function describeConformance(
   subject: Implementation | readonly string[],
   options: CheckOptions = {},
 ): void {
   parseOptions(checkOptions, options, "bad options for describeConformance");
-  const requirements = [...select(REQUIREMENTS, options).chosen].filter(
+  const requirements = chosenBy(options).filter(
     (requirement) => !("name" in subject) || subject[profileOf(requirement) as ProfileName],
   );
   if (requirements.length === 0)
     throw new Error("describeConformance: the implementation has none of the chosen profiles");
 
   describe(`dagcheck: ${"name" in subject ? subject.name : subject.join(" ")}`, () => {
-    // One run serves all the tests, since the cases of one requirement can break another.
-    let run: { ids: string[]; filtered: boolean; report: Promise<Report> } | undefined;
-    const start = (context: TestContext): NonNullable<typeof run> => {
-      const ids = idsToRun(requirements, context);
-      const filtered = ids.length < requirements.length;
-      return { ids, filtered, report: check(subject, filtered ? { ...options, only: ids } : options) };
+    // One run serves all the tests, since each case is evidence for many requirements.
+    let run: Promise<Report> | undefined;
+    let filtered = false;
+    const start = (context: TestContext): Promise<Report> => {
+      const only = idsToRun(requirements, context);
+      filtered = only.length < requirements.length;
+      return check(subject, filtered ? { ...options, only } : options);
     };
 
     for (const requirement of requirements) {
       // No time limit from Vitest: the suite has its own, for each message.
       it(titleOf(requirement), { timeout: 0 }, async (context) => {
+        const isFirst = run === undefined;
         run ??= start(context);
-        expectPassed(requirement.id, await run.report, run.ids, context);
+        const report = await run.catch((error: unknown) => {
+          if (isFirst) throw error;
+          return context.skip("the run could not be made");
+        });
+        expectPassed(
+          report.requirements.find(({ id }) => id === requirement.id),
+          context,
+        );
       });
     }
 
     afterAll(async () => {
-      // A run that could not be made has failed its tests already.
-      const report = await run?.report.catch(() => undefined);
+      const report = await run?.catch(() => undefined);
       if (report?.problems.length) fail(report.problems);
-      if (report && judgedNothing(report) && !run?.filtered) fail(["No requirement was judged."]);
+      // A filter that is meant for other tests may leave only requirements that are not claimed.
+      if (filtered && report?.requirements.every(({ status }) => status === "skipped")) return;
+      if (report?.verdict === "inconclusive")
+        fail(["The run is inconclusive.", ...whatIsMissing(report).map(asOptions)]);
     });
   });
+}
+
+function chosenBy(options: CheckOptions): Requirement[] {
+  try {
+    return [...select(REQUIREMENTS, options).chosen];
+  } catch (error) {
+    throw error instanceof UsageError ? new UsageError(asOptions(error.message)) : error;
+  }
 }
 
 function titleOf({ id, sentence }: Requirement): string {
@@ -61,22 +84,17 @@ function idsToRun(requirements: Requirement[], { task }: TestContext): string[] 
   return requirements.filter((requirement) => !leftOut.has(titleOf(requirement))).map(({ id }) => id);
 }
 
-function expectPassed(id: string, { requirements }: Report, tested: string[], context: TestContext): void {
-  const row = requirements.find((other) => other.id === id);
-  const failed = requirements.filter(({ status }) => status === "failed");
-  // A failure that has no test of its own fails the test whose cases found it.
-  const failure =
-    failed.find((other) => other === row) ??
-    failed.find((other) => other.counterexample?.foundBy === id && !tested.includes(other.id));
-  if (failure?.counterexample) {
+function expectPassed(row: RequirementResult | undefined, context: TestContext): void {
+  if (row?.counterexample && row.status !== "known") {
+    const doubt = row.status === "unjudged" ? [`inconclusive: ${row.note}`] : [];
     fail([
-      `${failure.id}   ${failure.sentence}   ${specPage(failure)}`,
-      ...counterexampleLines(failure.counterexample),
+      `${row.id}   ${row.sentence}   ${specPage(row)}`,
+      ...doubt,
+      ...counterexampleLines(row.counterexample),
     ]);
   }
-  if (row?.status === "known") context.skip("a known failure");
-  if (row?.seenFailing) console.warn(visible(`${id}: ${remarks(row).join("; ")}`));
-  if (row?.status !== "passed") context.skip(row?.note);
+  if (row?.seenFailing) console.warn(visible(`${row.id}: ${remarks(row).join("; ")}`));
+  if (row?.status !== "passed") context.skip(row?.status === "known" ? "a known failure" : row?.note);
 }
 
 function fail(lines: string[]): never {

@@ -131,6 +131,11 @@ export type DrawnNode = z.infer<typeof drawnNode>;
 export type TimelineEvent = z.infer<typeof timelineEvent>;
 export type StoredCase = z.infer<typeof storedCase>;
 
+/** Whether the adapter's claims or limits are why a row is skipped. */
+export function isRuledOut({ status, note = "" }: RequirementResult): boolean {
+  return status === "skipped" && /not claimed|^limits\./.test(note);
+}
+
 /** A report, and the file that it came from. */
 export interface SavedReport {
   path: string;

@@ -1,6 +1,6 @@
 import { isInteger, parse } from "lossless-json";
 import { z } from "zod";
-import { quote } from "../../text/excerpt.js";
+import { quote, quoteUpTo } from "../../text/excerpt.js";
 import { Breakdown } from "./breakdown.js";
 import { isRefusal, type Method } from "./method.js";
 import { firstIssue, issueInWords } from "./shape.js";
@@ -43,7 +43,8 @@ export function exactResult(line: string): unknown {
 function errorInWords(error: { message?: unknown; data?: unknown }): string {
   const { message, data } = error;
   if (typeof message !== "string") return `the error ${quote(error)}`;
-  const details = data === undefined || data === null ? "" : ` with the data ${quote(data, ERROR_DATA_KEPT)}`;
+  const details =
+    data === undefined || data === null ? "" : ` with the data ${quoteUpTo(ERROR_DATA_KEPT, data)}`;
   return `the error ${quote(message)}${details}`;
 }
 

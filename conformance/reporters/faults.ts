@@ -1,82 +1,51 @@
 import { sameJson } from "../core/compare.js";
 import type { Counterexample, Report, RequirementResult } from "../core/report.js";
-
-const QUOTED = /"(?:[^"\\]|\\.)*"/g;
+import { HARMS } from "../core/requirement.js";
 
 export type Failure = RequirementResult & { counterexample: Counterexample };
 
 /** Failures that appear to have one cause. */
 export interface Fault {
-  /** The one with the smallest counterexample. */
+  /** The one that the others come down to. */
   lead: Failure;
   folded: Failure[];
 }
 
-/**
- * Groups a report's failures by fault: new ones before known ones, steady ones before flaky ones, and the smallest first.
- * Where the report leaves doubt they stay apart, since folding two faults together would hide one.
- */
+/** A report's failures by fault, the worst first. A new failure is never folded under a known one. */
 export function faultsOf({ requirements }: Report): Fault[] {
   const failures = requirements.filter((row): row is Failure => row.counterexample !== undefined);
-  const faults: Fault[] = [];
-  for (const failure of failures.sort(mostTellingFirst)) {
-    const fault = faults.find(({ lead, folded }) => [lead, ...folded].some((one) => sameFault(one, failure)));
-    if (fault) fault.folded.push(failure);
-    else faults.push({ lead: failure, folded: [] });
+  failures.sort(worstFirst);
+  const leads = new Map(failures.map((failure) => [failure, failure]));
+  for (const failure of failures) {
+    const cause = failures.find((other) => other.status === failure.status && comesDownTo(failure, other));
+    if (!cause) continue;
+    const [own, lead] = [leads.get(failure), leads.get(cause) as Failure];
+    for (const each of failures) if (leads.get(each) === own) leads.set(each, lead);
   }
-  return faults;
+  return failures
+    .filter((failure) => leads.get(failure) === failure)
+    .map((lead) => ({ lead, folded: failures.filter((each) => each !== lead && leads.get(each) === lead) }));
 }
 
-function mostTellingFirst(a: Failure, b: Failure): number {
-  const known = ({ status }: Failure): number => Number(status === "known");
-  const flaky = ({ counterexample }: Failure): number => Number(counterexample.flaky === true);
-  return known(a) - known(b) || flaky(a) - flaky(b) || a.counterexample.size - b.counterexample.size;
+/** New failures, lone time-outs and then known failures; each by harm, steady ones first, and then by size. */
+function worstFirst(a: Failure, b: Failure): number {
+  const keys: ((failure: Failure) => number)[] = [
+    ({ status }) => ["failed", "unjudged", "known"].indexOf(status),
+    ({ harm = "work" }) => HARMS.indexOf(harm),
+    ({ counterexample }) => Number(counterexample.flaky === true),
+    ({ counterexample }) => counterexample.size,
+  ];
+  return keys.map((key) => key(a) - key(b)).find(Boolean) ?? 0;
 }
 
-function sameFault(smaller: Failure, larger: Failure): boolean {
-  const [a, b] = [smaller.counterexample, larger.counterexample];
-  if (smaller.profile !== larger.profile || smaller.status !== larger.status || a.flaky !== b.flaky)
-    return false;
-  const sameCase = sameJson(a.case, b.case) || (a.lines.length > 0 && sameJson(a.lines, b.lines));
-  // A case that was not fully shrunk has room for two faults.
-  if (sameCase && !a.shrinkingCutShort && !b.shrinkingCutShort) return true;
-  if (!sameSymptom(a, b)) return false;
-  if (a.lines.length > 0 && sameJson(withoutIds(a), withoutIds(b))) return true;
-  const breakOneRule = brokenBy(smaller).some((id) => brokenBy(larger).includes(id));
-  return breakOneRule && isSubsequence(actions(a), actions(b));
-}
-
-/** The lines of a case, with each node called by its position. */
-function withoutIds({ lines, nodes }: Counterexample): string[] {
-  const positions = new Map(nodes.map(({ id }, position) => [JSON.stringify(id), `#${position}`]));
-  return lines.map((line) => line.replace(QUOTED, (text) => positions.get(text) ?? text));
-}
-
-function brokenBy({ id, counterexample }: Failure): string[] {
-  return [id, ...(counterexample.alsoBreaks ?? [])];
-}
-
-/** Judges word one difference in their own ways, so nodes that are wrong in the same way count too. */
-function sameSymptom(a: Counterexample, b: Counterexample): boolean {
-  const [first, second] = [wrongStates(a), wrongStates(b)];
-  return sameJson(inWords(a), inWords(b)) || (first.length > 0 && sameJson(first, second));
-}
-
-/** What differed, without saying for which node. */
-function inWords({ subject, expected, actual }: Counterexample): string[] {
-  return [subject.replace(QUOTED, "#").replace(/\d+/g, "#"), expected, actual];
-}
-
-function wrongStates({ nodes }: Counterexample): string[] {
-  const wrong = nodes.filter(({ expected, actual }) => expected && actual && expected !== actual);
-  return [...new Set(wrong.map(({ expected, actual }) => `${expected}, not ${actual}`))].sort();
-}
-
-/** Each line of a case begins with what it does or declares, as in `add` or `step`. */
-function actions({ lines }: Counterexample): string[] {
-  return lines.map((line) => line.trimStart().split(" ", 1).join());
-}
-
-function isSubsequence(part: string[], whole: string[]): boolean {
-  return whole.reduce((found, item) => (item === part[found] ? found + 1 : found), 0) === part.length;
+/** A report of version 1 has no `sameFaultAs`. There, a case may be the same as another's, or break its rule alike. */
+function comesDownTo(failure: Failure, other: Failure): boolean {
+  const [own, others] = [failure.counterexample, other.counterexample];
+  if (own.sameFaultAs !== undefined) return own.sameFaultAs === other.id;
+  if (other === failure || others.size > own.size || own.shrinkingCutShort) return false;
+  const alike = own.expected === others.expected && own.actual === others.actual;
+  const broken = [other.id, ...(others.alsoBreaks ?? [])];
+  return (
+    sameJson(own.case, others.case) || (alike && (own.alsoBreaks ?? []).some((id) => broken.includes(id)))
+  );
 }

@@ -17,7 +17,7 @@ export function counterexampleHtml(counterexample: Counterexample): Markup {
   return markup`<h3>${subject || "What differed"}</h3>
 <div class="pair"><div class="value expected"><h4>Expected</h4><code>${expected}</code></div>
 <div class="value actual"><h4>Actual</h4><code>${actual}</code></div></div>
-${notes.map((note) => markup`<p class="hint">${note}</p>\n`)}${graphHtml(nodes)}${timelineHtml(timeline)}${block("The case", lines)}${block("The end of stderr", stderr)}${block("Run it again", again ? [again] : [], "command")}`;
+${notes.map((note) => markup`<p class="hint">${note}</p>\n`)}${graphHtml(nodes)}${timelineHtml(timeline)}${block("The case", lines)}${block("What the adapter logged (stderr)", stderr)}${block("Run it again", again ? [again] : [], "command")}`;
 }
 
 function block(title: string, lines: string[], kind = ""): Markup | false {

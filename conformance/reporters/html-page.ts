@@ -43,11 +43,12 @@ pre.command { white-space: pre-wrap; user-select: all; }
 .badge { padding: 0.1em 0.55em; border-radius: 1em; background: var(--panel); font-size: 0.8em; font-weight: 600; white-space: nowrap; }
 .badge.passed { background: var(--good-fill); color: var(--good); }
 .badge.failed { background: var(--bad-fill); color: var(--bad); }
-.badge.qualified { white-space: normal; }
-.badge.known, .badge.qualified { background: var(--warn-fill); color: var(--warn); }
+.badge:is(.known, .unjudged, .inconclusive) { background: var(--warn-fill); color: var(--warn); }
 .card { margin: 1.25rem 0; padding: 1rem; border: 1px solid var(--rule); border-left: 4px solid var(--bad); border-radius: 8px; }
-.card.known { border-left-color: var(--warn); }
+.card:is(.known, .unjudged) { border-left-color: var(--warn); }
 .card h2 { margin-top: 0; }
+.card small { font-weight: normal; white-space: nowrap; }
+nav ol { margin: 0; padding-left: 1.8rem; }
 .pair { display: grid; grid-template-columns: repeat(2, minmax(0, 1fr)); gap: 0 0.75rem; }
 .value { max-height: 16rem; padding: 0.5rem 0.8rem; overflow: auto; border-radius: 6px; background: var(--good-fill); }
 .value.actual { background: var(--bad-fill); }
@@ -64,6 +65,11 @@ th, td { padding: 0.45rem 0.5rem; border-bottom: 1px solid var(--rule); text-ali
 td > code, td > a, summary > code { font-weight: 600; }
 summary { padding: 0.35rem 0; cursor: pointer; }
 .folded { margin: 0 0 1rem 0.3rem; padding-left: 0.8rem; border-left: 2px solid var(--rule); scroll-margin-top: 4rem; }
+.verdicts { margin: 1rem 0; }
+.verdicts tbody th { min-width: 9rem; }
+.verdicts :is(thead th, .cases) { white-space: nowrap; }
+.verdicts .failures td { padding-top: 0; }
+.verdicts tr:has(+ .failures) > * { border: 0; }
 .report { margin-top: 2.5rem; border-top: 2px solid var(--rule); }
 .matrix { margin-bottom: 1.5rem; }
 .matrix thead th { position: sticky; top: 0; background: var(--page); vertical-align: bottom; }
@@ -79,7 +85,7 @@ summary { padding: 0.35rem 0; cursor: pointer; }
 .matrix td.known { background: var(--warn-fill); color: var(--warn); }
 .cases { text-align: right; font-variant-numeric: tabular-nums; }
 @media (max-width: 56rem) {
-  .matrix { overflow-x: auto; }
+  .matrix, .verdicts { overflow-x: auto; }
   .matrix tr > :first-child { position: sticky; left: 0; z-index: 1; background: var(--page); }
   .matrix tbody th div { display: none; }
 }

@@ -3,7 +3,7 @@ import type { Report, RequirementResult } from "../core/report.js";
 import { type Failure, type Fault, faultsOf } from "./faults.js";
 import { counterexampleHtml } from "./html-counterexample.js";
 import { page } from "./html-page.js";
-import { difference, remarks, STATUS_MARKS, specPage } from "./row-text.js";
+import { difference, HARM_WORDS, remarks, STATUS_MARKS, specPage, standing } from "./row-text.js";
 import {
   claimedPart,
   limitsText,
@@ -16,7 +16,7 @@ import {
 
 type AnchorOf = (failure: RequirementResult) => string;
 
-/** The verdict, each fault, then every requirement. */
+/** The verdict, an index, each fault, then every requirement. */
 export function html(report: Report): string {
   const { implementation, requirements } = report;
   const failures: RequirementResult[] = faultsOf(report).flatMap(({ lead, folded }) => [lead, ...folded]);
@@ -30,12 +30,23 @@ export function html(report: Report): string {
 ${summaryHtml(report)}
 </header>
 <main>
-${findingsHtml(report, anchorOf)}<section id="requirements">
+${indexHtml(faultsOf(report), anchorOf)}${findingsHtml(report, anchorOf)}<section id="requirements">
 <h2>Requirements</h2>
 ${claimed.length > 0 && table(claimed, anchorOf)}
 ${unclaimed.length > 0 && markup`<details><summary>Profiles that are not claimed</summary>${table(unclaimed, anchorOf)}</details>`}
 </section>
 </main>`,
+  );
+}
+
+function indexHtml(faults: Fault[], anchorOf: AnchorOf): Markup | false {
+  const entries = faults.map(
+    ({ lead, folded }) =>
+      markup`<li><a href="#${anchorOf(lead)}"><code>${lead.id}</code></a>${standing(lead)}${folded.length > 0 && ` and ${folded.length} more`} <span class="faint">${sentenceHtml(lead.sentence)}</span></li>\n`,
+  );
+  return (
+    faults.length > 0 &&
+    markup`<nav aria-label="Index"><h2>The worst first</h2><ol>\n${entries}</ol><p><a href="#requirements">Every requirement</a></p></nav>\n`
   );
 }
 
@@ -81,7 +92,7 @@ function card({ lead, folded }: Fault, anchorOf: AnchorOf): Markup {
 <div class="folded" id="${anchorOf(failure)}">${failureHtml(failure)}</div></details>\n`,
   );
   return markup`<section class="card ${lead.status}" id="${anchorOf(lead)}">
-<h2>${badge(lead.status)} <code>${lead.id}</code></h2>
+<h2>${badge(lead.status)} <code>${lead.id}</code> <small class="faint">${lead.status === "unjudged" ? lead.note : lead.harm && HARM_WORDS[lead.harm]}</small></h2>
 ${failureHtml(lead)}${others.length > 0 && markup`<h3>Probably the same fault</h3>\n${others}`}</section>\n`;
 }
 

@@ -93,7 +93,7 @@ function totals(cases: TestCase[]): Markup {
   return markup`tests="${cases.length}" failures="${count(cases, "failed")}" errors="${count(cases, "error")}"`;
 }
 
-/** `lead` is the requirement whose smaller counterexample shows the same fault. */
+/** `lead` is the requirement whose counterexample shows the same fault. */
 function requirementCase(requirement: RequirementResult, lead: string | undefined): TestCase {
   const { id, sentence, status, cases, ms, counterexample } = requirement;
   const heading = `${sentence} (${specPage(requirement)})`;

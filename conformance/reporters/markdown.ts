@@ -2,7 +2,7 @@ import { markdownTable } from "markdown-table";
 import type { Report, RequirementResult } from "../core/report.js";
 import { type Failure, type Fault, faultsOf } from "./faults.js";
 import { code, details, fenced, nameCell, prose } from "./markdown-text.js";
-import { counterexampleLines, remarks, STATUS_MARKS, specPage } from "./row-text.js";
+import { counterexampleLines, remarks, STATUS_MARKS, specPage, standing } from "./row-text.js";
 import {
   claimedPart,
   limitsText,
@@ -47,7 +47,7 @@ function faultBlocks({ lead, folded }: Fault, anchorOf?: (failure: Failure) => s
   const anchors = anchorOf ? [lead, ...folded].map((failure) => `<a id="${anchorOf(failure)}"></a>`) : [];
   const others = folded.flatMap((failure) => [`**${code(failure.id)}**`, ...failureBlocks(failure)]);
   return [
-    `### ${anchors.join("")}${STATUS_MARKS[lead.status]} ${code(lead.id)}${lead.status === "known" ? " (known)" : ""}`,
+    `### ${anchors.join("")}${STATUS_MARKS[lead.status]} ${code(lead.id)}${standing(lead)}`,
     ...failureBlocks(lead),
     ...(folded.length > 0
       ? [

@@ -1,25 +1,51 @@
 import { shortened } from "../../graphs/drawing/label.js";
 import { type Markup, markup } from "../../text/markup.js";
+import { faultsOf } from "./faults.js";
 import { findingsHtml, sentenceHtml, summaryHtml, verdictBadge } from "./html.js";
 import { page } from "./html-page.js";
-import { anchorIn, type Cell, type Column, legend, type Matrix, OUTCOMES, type Table } from "./matrix.js";
-import { difference, remarks } from "./row-text.js";
+import {
+  anchorIn,
+  type Cell,
+  type Column,
+  legend,
+  type Matrix,
+  OUTCOMES,
+  type Table,
+  TOTALLED,
+  totalsOf,
+} from "./matrix.js";
+import { difference, remarks, standing } from "./row-text.js";
 
 /** With more columns than this, their names stand upright. */
 const MOST_LEVEL_NAMES = 3;
 const MOST_UPRIGHT_CHARACTERS = 28;
 
-/** The tables, and then each implementation's summary and counterexamples, which the cells link to. */
+/** The verdicts, the tables, and then each implementation's summary and counterexamples, which the cells link to. */
 export function matrixHtml({ headline, sections, columns }: Matrix): string {
   return page(
     headline,
     markup`<header>
 <h1>${headline}</h1>
-<p class="faint">${legend()}<br>The mark of a failure leads to its counterexample.</p>
+<div class="verdicts" tabindex="0"><table>
+<thead><tr><th scope="col">Implementation</th>${TOTALLED.map((status) => markup`<th scope="col" class="cases">${status}</th>`)}</tr></thead>
+<tbody>
+${columns.map(verdictRows)}</tbody>
+</table></div>
+<p class="faint">${legend()}<br>A requirement differs if one passes it and another fails it. The mark of a failure leads to its counterexample.</p>
 </header>
 <main>
 ${sections.map(({ title, tables }) => markup`<section><h2>${title}</h2>\n${tables.map(tableHtml)}</section>\n`)}${columns.map(columnHtml)}</main>`,
   );
+}
+
+function verdictRows(column: Column): Markup {
+  const { number, label, report } = column;
+  const failures = faultsOf(report).map(
+    ({ lead, folded }, index) =>
+      markup`${index > 0 && ", "}<a href="#${anchorIn(column, lead)}"><code>${lead.id}</code></a>${standing(lead)}${folded.length > 0 && ` and ${folded.length} more`}`,
+  );
+  return markup`<tr><th scope="row">${verdictBadge(report)} <a href="#report-${number}"><bdi>${label}</bdi></a></th>${totalsOf(column).map((total) => markup`<td class="cases">${total}</td>`)}</tr>
+${failures.length > 0 && markup`<tr class="failures"><td colspan="${TOTALLED.length + 1}">${failures}</td></tr>\n`}`;
 }
 
 function tableHtml({ profile, columns, rows }: Table): Markup {

@@ -1,14 +1,30 @@
 import { markdownTable } from "markdown-table";
+import { faultsOf } from "./faults.js";
 import { findingsMarkdown } from "./markdown.js";
 import { code, nameCell, prose } from "./markdown-text.js";
-import { anchorIn, type Cell, legend, type Matrix, OUTCOMES, type Table } from "./matrix.js";
+import {
+  anchorIn,
+  type Cell,
+  type Column,
+  legend,
+  type Matrix,
+  OUTCOMES,
+  type Table,
+  TOTALLED,
+  totalsOf,
+} from "./matrix.js";
+import { standing } from "./row-text.js";
 import { VERDICT_MARKS, verdictWords } from "./summary.js";
 
-/** The tables, and then each implementation's summary and counterexamples, which the cells link to. */
+/** The verdicts, the tables, and then each implementation's summary and counterexamples, which the cells link to. */
 export function matrixMarkdown({ headline, sections, columns }: Matrix): string {
   const blocks = [
     `## dagcheck: ${headline}`,
-    `${legend()}. The mark of a failure leads to its counterexample.`,
+    markdownTable([["Implementation", "Verdict", ...TOTALLED, "Failures"], ...columns.map(verdictRow)], {
+      align: ["l", "l", ...TOTALLED.map(() => "r"), "l"],
+      alignDelimiters: false,
+    }),
+    `${legend()}. A requirement differs if one passes it and another fails it. The mark of a failure leads to its counterexample.`,
     ...sections.flatMap(({ title, tables }) => [
       `### ${title}`,
       ...tables.map((table) => tableMarkdown(table)),
@@ -21,6 +37,16 @@ export function matrixMarkdown({ headline, sections, columns }: Matrix): string 
     }),
   ];
   return `${blocks.join("\n\n")}\n`;
+}
+
+function verdictRow(column: Column): string[] {
+  const { label, report } = column;
+  const failures = faultsOf(report).map(
+    ({ lead, folded }) =>
+      `[${nameCell(lead.id)}](#${anchorIn(column, lead)})${standing(lead)}${folded.length > 0 ? ` and ${folded.length} more` : ""}`,
+  );
+  const verdict = `${VERDICT_MARKS[report.verdict]} ${verdictWords(report)}`;
+  return [nameCell(label), verdict, ...totalsOf(column).map(String), failures.join(", ")];
 }
 
 export function tableMarkdown(

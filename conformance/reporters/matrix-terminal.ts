@@ -4,11 +4,12 @@ import { visible } from "../../text/visible.js";
 import { faultsOf } from "./faults.js";
 import { type Column, legend, type Matrix, OUTCOMES, type Table } from "./matrix.js";
 import { difference, STATUS_MARKS } from "./row-text.js";
-import { limitsText, summaryOf } from "./summary.js";
+import { limitsText, summaryOf, VERDICT_MARKS, verdictWords, whatIsMissing } from "./summary.js";
 import type { Terminal } from "./terminal.js";
 
-/** The tables, and then each implementation's faults in a line each. `inFull` gives the command that shows one report. */
+/** Each implementation's verdict and faults, and then the tables. `inFull` gives the command that shows one report. */
 export function printMatrix(terminal: Terminal, matrix: Matrix, inFull: (path: string) => string): void {
+  for (const column of matrix.columns) printFindings(terminal, column, inFull(column.path));
   terminal.line(`${matrix.headline} (${legend()})`);
   for (const { title, tables } of matrix.sections) {
     terminal.line();
@@ -18,7 +19,6 @@ export function printMatrix(terminal: Terminal, matrix: Matrix, inFull: (path: s
       for (const line of tableLines(table, terminal.width)) terminal.line(line);
     }
   }
-  for (const column of matrix.columns) printFindings(terminal, column, inFull(column.path));
 }
 
 /** Where the names do not fit, the columns have numbers, and a key above them. */
@@ -45,8 +45,11 @@ function laidOut({ profile, columns, rows }: Table, heading: (column: Column) =>
 
 function printFindings(terminal: Terminal, { label, report }: Column, inFull: string): void {
   const faults = faultsOf(report);
-  terminal.line();
-  terminal.line(`${label}: ${summaryOf(report)}`, report.verdict);
+  terminal.line(
+    `${VERDICT_MARKS[report.verdict]} ${label} ${verdictWords(report)}: ${summaryOf(report)}`,
+    report.verdict,
+  );
+  for (const sentence of whatIsMissing(report)) terminal.line(`  ${sentence}`);
   if (limitsText(report)) terminal.line(`  limits: ${limitsText(report)}`);
   for (const problem of report.problems) terminal.line(`  ${STATUS_MARKS.failed} ${problem}`);
   for (const { lead, folded } of faults) {
@@ -55,4 +58,5 @@ function printFindings(terminal: Terminal, { label, report }: Column, inFull: st
       terminal.line(`    probably the same fault: ${folded.map(({ id }) => id).join(", ")}`);
   }
   if (faults.length > 0) terminal.line(`  counterexamples: ${inFull}`);
+  terminal.line();
 }

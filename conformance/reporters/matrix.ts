@@ -1,6 +1,6 @@
-import type { RequirementResult, SavedReport } from "../core/report.js";
+import { isRuledOut, type RequirementResult, type SavedReport } from "../core/report.js";
 import { STATUS_MARKS } from "./row-text.js";
-import { claimedPart, nameOf } from "./summary.js";
+import { claimedPart, countOf, nameOf } from "./summary.js";
 
 export interface Column extends SavedReport {
   /** Its name and version, and its file if another report has those too. */
@@ -14,7 +14,7 @@ export const OUTCOMES = {
   failed: { mark: STATUS_MARKS.failed, words: "failed" },
   known: { mark: STATUS_MARKS.known, words: "known failure" },
   unclaimed: { mark: STATUS_MARKS.skipped, words: "not claimed, or ruled out by a limit" },
-  unjudged: { mark: "?", words: "not judged" },
+  unjudged: { mark: STATUS_MARKS.unjudged, words: "not judged" },
 };
 type Outcome = keyof typeof OUTCOMES;
 
@@ -40,14 +40,21 @@ export interface Table {
 
 export interface Matrix {
   columns: Column[];
-  /** The rows that differ, and then the others. A section with no rows is left out. */
+  /** The rows that one passes and another fails, and then the others. A section with no rows is left out. */
   sections: { title: string; tables: Table[] }[];
   /** As in `3 of 40 requirements differ`. */
   headline: string;
 }
 
 /** Rows are shown in this order. */
-const RANKS = { passesAndFails: 0, failsAndUntested: 1, passesAndUntested: 2, allFail: 3, alike: 4 };
+const RANKS = { passesAndFails: 0, fails: 1, noFailure: 2 };
+
+/** The statuses that each implementation gets a total for. */
+export const TOTALLED = ["passed", "failed", "known", "unjudged", "skipped"] as const;
+
+export function totalsOf({ report }: Column): number[] {
+  return TOTALLED.map((status) => countOf(claimedPart(report), status));
+}
 
 export function matrixOf(reports: SavedReport[]): Matrix {
   const columns = columnsOf(reports);
@@ -111,19 +118,19 @@ function cellOf(column: Column, profile: string, id: string): Cell {
   const result = column.report.requirements.find((row) => row.id === id);
   if (result && result.status !== "skipped") return { column, result, outcome: result.status };
   const hasProfile = Object.hasOwn(column.report.implementation.profiles, profile);
-  const unclaimed = !hasProfile || /not claimed|^limits\./.test(result?.note ?? "");
+  const unclaimed = !hasProfile || (result !== undefined && isRuledOut(result));
   return { column, result, outcome: unclaimed ? "unclaimed" : "unjudged" };
 }
 
 function rank({ cells }: MatrixRow): number {
   const has = (...outcomes: Outcome[]): boolean => cells.some(({ outcome }) => outcomes.includes(outcome));
-  const [passes, fails, untested] = [has("passed"), has("failed", "known"), has("unclaimed", "unjudged")];
-  if (fails) return passes ? RANKS.passesAndFails : untested ? RANKS.failsAndUntested : RANKS.allFail;
-  return passes && untested ? RANKS.passesAndUntested : RANKS.alike;
+  if (!has("failed", "known")) return RANKS.noFailure;
+  return has("passed") ? RANKS.passesAndFails : RANKS.fails;
 }
 
+/** A cell that is not claimed or not judged says nothing about the implementation, so it makes no difference. */
 function differs(row: MatrixRow): boolean {
-  return rank(row) < RANKS.allFail;
+  return rank(row) === RANKS.passesAndFails;
 }
 
 /** The matrix as a file for programs. The counterexamples stay in the reports. */

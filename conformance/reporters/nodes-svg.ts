@@ -24,9 +24,12 @@ export function drawNodes(nodes: DrawnNode[], room: number): Record<Side, Drawin
   const boxes = (side: Side): Box[] => [
     ...nodes.map((node) => ({
       label: shownId(node.id),
-      captions: [node[side], ids.indexOf(node.id) !== ids.lastIndexOf(node.id) && "duplicate id"].filter(
-        (caption): caption is string => !!caption,
-      ),
+      captions: [
+        node[side],
+        node.marks?.join(", "),
+        ids.indexOf(node.id) !== ids.lastIndexOf(node.id) && "duplicate id",
+        new Set(node.dependsOn).size < node.dependsOn.length && "repeats a dependency",
+      ].filter((caption): caption is string => !!caption),
       tone: tone(node[side]),
       marked: differs(node),
     })),

@@ -4,6 +4,13 @@ import type { Counterexample, RequirementResult, TimelineEvent } from "../core/r
 
 export const STATUS_MARKS = { passed: "✓", failed: "✗", known: "!", unjudged: "?", skipped: "–" } as const;
 
+export const HARM_WORDS = { work: "lost or wrong work", hang: "a hang", input: "odd input" } as const;
+
+/** What sets a counterexample apart from a new failure, to follow its requirement's id. */
+export function standing({ status }: RequirementResult): string {
+  return status === "known" ? " (known)" : status === "unjudged" ? " (a time-out that did not recur)" : "";
+}
+
 export function specPage({ profile }: RequirementResult): string {
   return `spec/${profile}.md`;
 }
@@ -15,7 +22,7 @@ export function remarks({ note, exhausted, seenFailing = [], counterexample }: R
     unnamed.length > 0 && `not chosen, but seen to fail: ${unnamed.join(", ")}`,
     exhausted && `exhausted: ${exhausted}`,
     counterexample?.flaky && "flaky",
-    counterexample?.shrinkingCutShort && "shrinking cut short",
+    counterexample?.shrinkingCutShort && "not fully shrunk",
   ].filter((remark): remark is string => !!remark);
 }
 
@@ -32,7 +39,8 @@ export function cautions({ flaky, shrinkingCutShort }: Counterexample): string[]
   return [
     flaky &&
       "This failure is flaky: at least once it did not recur in a fresh process, so it depends on chance, timing or earlier cases.",
-    shrinkingCutShort && "Shrinking was cut short, so a smaller case may fail too.",
+    shrinkingCutShort &&
+      "This case was not fully shrunk. A smaller one may fail too, and may show that the fault is another requirement's.",
   ].filter((caution) => caution !== undefined);
 }
 

@@ -43,7 +43,7 @@ export function summaryOf(report: Report): string {
 }
 
 /** Why a run is inconclusive, and what would settle it. Each unjudged row says what it lacks. */
-export function whatIsMissing(report: Report, budgetOption = "--budget "): string[] {
+export function whatIsMissing(report: Report): string[] {
   const { verdict, requirements, doubts = [], incomplete, budgetNeeded } = report;
   if (verdict !== "inconclusive") return [];
   const unjudged = requirements.filter(({ status }) => status === "unjudged").map(({ id }) => id);
@@ -55,13 +55,13 @@ export function whatIsMissing(report: Report, budgetOption = "--budget "): strin
       `No requirement was judged: ${reasons || "none was chosen"}.`,
     ...doubts,
     requirements.some(({ status, counterexample }) => status === "unjudged" && counterexample) &&
-      "A time-out that comes once may be a busy machine. Run again, or with a longer time-out.",
-    budgetNeeded !== undefined && `A verdict needs about ${budgetOption}${budgetNeeded}.`,
+      "A time-out that comes only once may be a busy machine. Run again, or raise --timeout.",
+    budgetNeeded !== undefined && `A verdict needs about --budget ${budgetNeeded}.`,
   ].filter((sentence) => sentence !== false);
 }
 
 /** As in `a, b, c and 4 more`. */
-export function firstFew(ids: string[], most = 3): string {
+function firstFew(ids: string[], most = 3): string {
   return ids.length > most + 1
     ? `${ids.slice(0, most).join(", ")} and ${ids.length - most} more`
     : ids.join(", ");

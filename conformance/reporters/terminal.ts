@@ -4,7 +4,7 @@ import { counted } from "../../text/wording.js";
 import type { Report, RequirementResult } from "../core/report.js";
 import type { Progress } from "../runner/options.js";
 import { type Failure, type Fault, faultsOf } from "./faults.js";
-import { counterexampleLines, difference, remarks, STATUS_MARKS, specPage } from "./row-text.js";
+import { counterexampleLines, difference, remarks, STATUS_MARKS, specPage, standing } from "./row-text.js";
 import { limitsText, runFacts, summaryOf, VERDICT_MARKS, verdictWords, whatIsMissing } from "./summary.js";
 
 const COLOURS = {
@@ -99,7 +99,10 @@ export class Terminal {
   #counterexample(failure: Failure): void {
     const { id, sentence, status, counterexample } = failure;
     this.line();
-    this.line(`${STATUS_MARKS[status]} ${id}   ${sentence}   ${specPage(failure)}`, status);
+    this.line(
+      `${STATUS_MARKS[status]} ${id}${standing(failure)}   ${sentence}   ${specPage(failure)}`,
+      status,
+    );
     for (const line of counterexampleLines(counterexample)) this.line(`  ${line}`);
   }
 

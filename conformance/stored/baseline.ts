@@ -38,7 +38,7 @@ function readBaseline(path: string): Promise<Baseline> {
 
 export async function existingBaseline(path: string): Promise<Baseline> {
   if (existsSync(path)) return readBaseline(path);
-  throw new UsageError(`there is no baseline ${path}; check creates it with --update-baseline`);
+  throw new UsageError(`there is no baseline ${path}; a check with --update-baseline creates it`);
 }
 
 /** Nothing if the file is missing or empty. */

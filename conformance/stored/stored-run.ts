@@ -118,7 +118,7 @@ async function formerBaseline({
   updateBaseline,
   shard,
 }: StoredRunOptions): Promise<Baseline | undefined> {
-  if (updateBaseline && !baseline) throw new UsageError("--update-baseline needs --baseline FILE");
+  if (updateBaseline && !baseline) throw new UsageError("--update-baseline needs --baseline");
   if (updateBaseline && shard) throw new UsageError("--update-baseline needs a whole run, not a shard");
   if (baseline === undefined) return undefined;
   if (updateBaseline) {

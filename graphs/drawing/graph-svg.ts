@@ -35,9 +35,8 @@ export function drawGraphs<Views extends [Box[], ...Box[][]]>(
   room: number,
 ): { [View in keyof Views]: Drawing } {
   const sizes = views[0].map((_, index) => largest(views.map((boxes) => measure(boxes[index] as Box))));
-  const distinct = [...new Map(allArrows.map((arrow) => [`${arrow.from} ${arrow.to}`, arrow])).values()];
-  const arrows = distinct.filter(({ from, to }) => from !== to);
-  const loops = distinct.filter(({ from, to }) => from === to);
+  const arrows = allArrows.filter(({ from, to }) => from !== to);
+  const loops = allArrows.filter(({ from, to }) => from === to);
   let layout: Layout = layOut(sizes, arrows, "down");
   if (layout.width > room) {
     const across = layOut(sizes, arrows, "across");

@@ -35,7 +35,7 @@ const MARGIN = 22;
 /** Room for an arrowhead, which needs a straight end. */
 const STEM = 8;
 
-/** Places boxes in ranks along the edges. No edge may repeat or join a box to itself. */
+/** Places boxes in ranks along the edges. No edge may join a box to itself. A repeated one gets ends of its own. */
 export function layOut(sizes: Size[], edges: Edge[], direction: "down" | "across"): Layout {
   if (sizes.length === 0) return { width: 0, height: 0, centres: [], routes: [] };
   if (direction === "down")
