@@ -9,7 +9,7 @@ import { tracker } from "./tracker/protocol.js";
 /** One line for each profile. Its cases are loaded on demand, so that a process which only serves starts quickly. */
 const REGISTRY = {
   order: { ...order, load: () => import("./order/suite.js") },
-  plan: { ...plan, load: () => import("./plan/requirements.js") },
+  plan: { ...plan, load: () => import("./plan/suite.js") },
   tracker: { ...tracker, load: () => import("./tracker/requirements.js") },
   board: { ...board, load: () => import("./board/requirements.js") },
   graph: { ...graph, load: () => import("./graph/suite.js") },

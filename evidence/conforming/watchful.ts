@@ -1,6 +1,6 @@
 import { visit } from "jsonc-parser";
 import type { Capability } from "../../conformance/profiles/registry.js";
-import { avoids, type Limits } from "../../conformance/protocol/limits.js";
+import { type Avoidable, avoids, type Limits } from "../../conformance/protocol/limits.js";
 import type { Node } from "../../conformance/protocol/messages.js";
 import type { Patch } from "../sound/fault.js";
 import type { List } from "../sound/list.js";
@@ -40,13 +40,25 @@ export function inspectNodes<N extends Node>(nodes: N[], claims: Claims, limits:
     nodes.some(({ id, depends_on }) => id === "" || depends_on.includes("")),
     "an empty id",
   );
-  never(!claims.includes("validates") && sorter.duplicate(nodes), "a duplicate id");
-  never(!claims.includes("validates") && sorter.unknown(nodes), "an unknown dependency");
+  const validates = claims.includes("validates");
+  never((!validates || avoids(limits, "duplicates")) && sorter.duplicate(nodes), "a duplicate id");
+  never((!validates || avoids(limits, "unknown")) && sorter.unknown(nodes), "an unknown dependency");
   const order = sorter.kahn(sorter.wire(nodes));
   const ids = nodes.flatMap(({ id, depends_on }) => [id, ...depends_on]);
   never(nodes.length > (limits.nodes ?? Infinity), "more nodes than the limit");
   never(avoids(limits, "cycles") && order.length < nodes.length, "a cycle");
-  never(avoids(limits, "empty") && nodes.length === 0, "an empty graph");
+  const edges = nodes.flatMap(({ depends_on }) => [...new Set(depends_on)]);
+  const avoided = (name: Avoidable, sent: () => boolean, what: string): void =>
+    never(avoids(limits, name) && sent(), what);
+  avoided("self-loops", () => nodes.some(({ id, depends_on }) => depends_on.includes(id)), "a self-loop");
+  avoided(
+    "partial-cycles",
+    () => order.length < nodes.length && nodes.some(({ depends_on }) => depends_on.length === 0),
+    "a cycle beside a node with no dependency",
+  );
+  avoided("repeats", () => nodes.length + edges.length < ids.length, "a repeated dependency");
+  avoided("fan-out", () => new Set(edges).size < edges.length, "a second dependent");
+  avoided("empty", () => nodes.length === 0, "an empty graph");
   never(avoids(limits, "odd-ids") && !ids.every((id) => /^[a-z][0-9]+$/.test(id)), "an odd id");
   if (claims.includes("scale")) return order;
   const paths = new Map<Vertex, number>();

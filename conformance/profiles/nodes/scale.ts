@@ -3,6 +3,7 @@ import { type CaseKind, type Exhibit, mismatchOf, type TestCase, testCase } from
 import type { Requirement } from "../../core/requirement.js";
 import { chain, fanOutAndIn, ladder, named, type Shape } from "../../generators/shapes.js";
 import { markValid } from "../../generators/validity.js";
+import { avoids } from "../../protocol/limits.js";
 import type { NodeCase, NodeProfile, NodeTrace } from "./node-profile.js";
 
 const DIAMONDS = 40;
@@ -107,7 +108,8 @@ export function scaleOf<Case extends NodeCase, T extends NodeTrace>(
     sentence: scaleSentence(sizes.scale),
     needs: ["scale"],
     harm: "hang",
-    essential: cases.map(situationOf),
+    essential: ({ limits }) =>
+      cases.filter(({ shape }) => shape === "chain" || !avoids(limits, "fan-out")).map(situationOf),
     owns: ["scale", "width"],
   };
   return { requirement, kind, cases: cases.map((large) => testCase(kind, large)) };

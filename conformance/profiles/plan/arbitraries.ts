@@ -4,11 +4,11 @@ import { isError } from "../../../src/model/plan.js";
 import { checkedOptions, shrinkable } from "../../generators/arbitrary.js";
 import type { JsonObject } from "../../protocol/messages.js";
 import { type DagOptions, dagOptions, drawDag, fitsDag } from "../nodes/arbitraries.js";
-import { failingIds } from "../nodes/node-profile.js";
+import { failingIds } from "../nodes/draw.js";
+import { planWith } from "./draw.js";
 import { smallerPlans } from "./edits.js";
-import { featuring, references } from "./features.js";
 import { openReferences } from "./outcomes.js";
-import { barePlan, scriptedStep } from "./plan-case.js";
+import { scriptedStep } from "./plan-case.js";
 
 export interface PlanOptions extends DagOptions {
   /** The fewest steps whose tool fails if it is called. The default is 0. */
@@ -48,7 +48,7 @@ export function plan(options: PlanOptions = {}): fc.Arbitrary<ScriptedPlanStep[]
       const nodes = drawDag(random, size);
       const count = Math.min(Math.max(failingIds(random, nodes).length, minFailures), maxFailures);
       const failing = random.some(nodes, count).map(({ id }) => id);
-      return featuring(random, barePlan(nodes, failing), references).nodes;
+      return planWith(random, nodes, failing, ["references"]).nodes;
     },
     smaller: smallerPlans,
     accepts(value) {

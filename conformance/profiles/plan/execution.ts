@@ -1,48 +1,53 @@
 import { quote } from "../../../text/excerpt.js";
-import type { CaseKind } from "../../core/case-kind.js";
-import type { Deviation } from "../../core/compare.js";
+import { type CaseKind, testCase, traced } from "../../core/case-kind.js";
 import { nodeLines } from "../../core/lines.js";
-import { isValid } from "../../generators/validity.js";
 import type { AdapterPool } from "../../protocol/adapter-pool.js";
-import { breakdownOf } from "../../protocol/breakdown.js";
 import { isRefusal, type ResultOf } from "../../protocol/method.js";
+import { featuresIn, withPlainerIds } from "../nodes/features.js";
 import { brokenNodeLimit, withFittingIds } from "../nodes/limits.js";
-import { genreOf, type NodeTrace } from "../nodes/node-profile.js";
+import type { NodeTrace } from "../nodes/node-profile.js";
+import { wrongRefusal } from "../nodes/refusals.js";
 import { entryOf } from "../nodes/results.js";
-import { planCoverage } from "./coverage.js";
-import { firstDeviation, type PlanAnswer, type PlanAspect } from "./deviation.js";
-import { renamePlan, smallerPlans } from "./edits.js";
+import { refusalSituations } from "../nodes/situations.js";
+import { smallerPlans, withoutLostReferences } from "./edits.js";
+import { FEATURES, profile } from "./features.js";
+import { firstMismatch, type PlanAnswer } from "./mismatch.js";
 import { type Outcome, openReferences, outcomes } from "./outcomes.js";
 import { type PlanCase, planCase, type ScriptedStep } from "./plan-case.js";
 import { EXECUTE, TOOL_CALL } from "./protocol.js";
+import { planCoverage } from "./situations.js";
 import { ScriptedTools } from "./tools.js";
 
 /** No `ping` may be sent during a plan, so only a pause can let a second call overtake a reply. */
 const PAUSE_MS = 5;
 
-export interface PlanTrace extends NodeTrace {
+interface PlanTrace extends NodeTrace {
   nodes: ScriptedStep[];
   /** Empty for an invalid plan. */
   expected: Outcome[];
   accepted?: PlanAnswer;
-  mismatch?: Deviation<PlanAspect>;
 }
 
 /** One `plan.execute`, with the harness standing in for the tools. */
 export const execution: CaseKind<PlanCase, PlanTrace> = {
   name: "plan",
   schema: planCase,
-  genre: genreOf,
   sendable: ({ nodes }) => openReferences(nodes).size === 0,
+  features: (data) => featuresIn(FEATURES, data),
+  without: (data, feature) =>
+    (FEATURES[feature]?.without(data) ?? []).map((rest) =>
+      testCase(execution, { ...rest, nodes: withoutLostReferences(data.nodes, rest.nodes) }),
+    ),
   brokenLimit: ({ nodes }, limits) => brokenNodeLimit(nodes, limits),
-  fitted: (data, limits) => withFittingIds(data, limits, renamePlan),
+  fitted: (data, limits) => withFittingIds(data, limits, profile.rename),
   coverage: planCoverage,
+  met: (trace, _, predicted) => [...predicted, ...refusalSituations(trace)],
 
   async run(data, pool) {
     const { nodes } = data;
     const trace: PlanTrace = { nodes, expected: outcomes(nodes) };
     const tools = new ScriptedTools(nodes, trace.expected);
-    trace.breakdown = await breakdownOf(async () => {
+    await traced(trace, async () => {
       const answer = await execute(data, tools, pool);
       if (isRefusal(answer)) trace.refusal = answer;
       else trace.accepted = answer;
@@ -50,14 +55,16 @@ export const execution: CaseKind<PlanCase, PlanTrace> = {
 
     const [first] = tools.calls;
     trace.firstStarted = first?.step?.id ?? first?.tool;
-    if (isValid(nodes))
-      trace.mismatch =
-        tools.overlap ?? (trace.accepted && firstDeviation(trace.expected, tools.calls, trace.accepted));
+    trace.mismatch =
+      wrongRefusal(trace) ??
+      tools.overlap ??
+      (trace.accepted && firstMismatch(trace.expected, tools.calls, trace.accepted));
     return trace;
   },
 
   *smaller(data) {
     for (const nodes of smallerPlans(data.nodes)) yield { ...data, nodes };
+    yield* withPlainerIds(profile, data);
   },
 
   exhibit({ nodes, expected, accepted }) {

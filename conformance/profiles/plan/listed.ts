@@ -1,66 +1,57 @@
+// The plans that are run in full, since a draw can miss any one text.
 import { LONG_TEXT, TEXTS, VALUES } from "../../generators/awkward.js";
 import { acyclicGraphs, subsets } from "../../generators/exhaustive.js";
-import { chain, named, range, type Shape } from "../../generators/shapes.js";
-import type { Json } from "../../protocol/messages.js";
+import { chain, named } from "../../generators/shapes.js";
+import type { Json, Node } from "../../protocol/messages.js";
 import { outcomes } from "./outcomes.js";
-import { barePlan, type PlanCase, type ScriptedStep } from "./plan-case.js";
-import { DOLLAR_TEXTS, ERRORS, JSON_TEXTS, NEAR_ERRORS, NOT_JSON, nearReferences } from "./texts.js";
+import { barePlan, type PlanCase } from "./plan-case.js";
+import * as texts from "./texts.js";
 
+/** Under every limit these ids are sent as they are, so a text can mention them. */
+const name = (position: number): string => `s${position + 1}`;
 /** With the step that reads the last of them, this many outputs fit within any `limits.nodes`. */
 const OUTPUTS_IN_A_PLAN = 3;
 
-export const FAILS = { output: "error: failed" };
+const numbered = (values: Json[]) => Object.fromEntries(values.map((value, at) => [`x${at + 1}`, value]));
 
-/** A plan of the steps `a`, `b`, `c` and so on, with these changes to the steps that are named. */
-export function planOf(shape: Shape, changes: Record<string, Partial<ScriptedStep>> = {}): PlanCase {
-  return { nodes: barePlan(named(shape)).nodes.map((step) => ({ ...step, ...changes[step.id] })) };
-}
-
-/** A chain that gives these outputs, in which each step refers to the one before it. */
-export function passingOn(...outputs: string[]): PlanCase {
+/** A plan in which each step refers to its dependencies, and the first steps give these outputs. */
+export function referring(nodes: Node[], outputs: string[] = []): PlanCase {
   return {
-    nodes: planOf(chain(outputs.length + 1)).nodes.map((step, position) => ({
+    nodes: barePlan(nodes).nodes.map((step, position) => ({
       ...step,
-      arguments: Object.fromEntries(step.depends_on.map((id) => ["x", `$${id}`])),
+      arguments: numbered(step.depends_on.map((id) => `$${id}`)),
       output: outputs[position] ?? step.output,
     })),
   };
 }
 
-function passingOnEach(outputs: string[]): PlanCase[] {
-  return range(Math.ceil(outputs.length / OUTPUTS_IN_A_PLAN)).map((plan) =>
-    passingOn(...outputs.slice(plan * OUTPUTS_IN_A_PLAN, (plan + 1) * OUTPUTS_IN_A_PLAN)),
-  );
+/** A chain that gives these outputs, and reads each. */
+export function passingOn(...outputs: string[]): PlanCase {
+  return referring(named(chain(outputs.length + 1), name), outputs);
 }
 
-/** Each text that is, or nearly is, JSON, and each awkward one. */
-export function doubtfulOutputs(): PlanCase[] {
-  const long = [VALUES, [LONG_TEXT]].map((value) => JSON.stringify(value));
-  return passingOnEach([...new Set([...JSON_TEXTS, ...NOT_JSON, ...TEXTS]), ...long]);
+export function* awkwardOutputs(): Generator<PlanCase> {
+  const long = [LONG_TEXT, ...[VALUES, [LONG_TEXT]].map((value) => JSON.stringify(value))];
+  const left = [...new Set([...texts.JSON_TEXTS, ...texts.NOT_JSON, ...TEXTS]), ...long];
+  while (left.length > 0) yield passingOn(...left.splice(0, OUTPUTS_IN_A_PLAN));
 }
 
-/** Each text that is, or nearly is, an error. */
-export function doubtfulErrors(): PlanCase[] {
-  return [...passingOnEach(NEAR_ERRORS), ...ERRORS.map((output) => passingOn(output))];
+export function errorLikeOutputs(): PlanCase[] {
+  return [...texts.NEAR_ERRORS, ...texts.ERRORS].map((output) => passingOn(output));
 }
 
-function taking(values: Json[]): Partial<ScriptedStep> {
-  return { arguments: Object.fromEntries(values.map((value, position) => [`v${position}`, value])) };
+export function referenceLikeOutputs(): PlanCase[] {
+  return texts.referenceLike(name(0)).map((output) => passingOn("out1", output));
 }
 
-/** One step with every awkward value as an argument. */
-export function everyLiteral(): PlanCase {
-  return planOf([[]], { a: taking([...VALUES, ...DOLLAR_TEXTS]) });
-}
-
-/** A step with every argument that is nearly a reference to `id`, once after its success and once after its failure. */
-export function everyNearReference(id: string): PlanCase[] {
-  const { arguments: values } = taking(nearReferences(id));
-  const b = { arguments: { ...values, [`$${id}`]: "a name is no reference" } };
-  return [
-    planOf([[], []], { a: { id }, b: { ...b, depends_on: [id] } }),
-    planOf([[], []], { a: { id, ...FAILS }, b }),
-  ];
+/** Every awkward argument, after a step that is mentioned in some has succeeded, and after it has failed. */
+export function* awkwardArguments(): Generator<PlanCase> {
+  const id = name(0);
+  const near = { ...numbered(texts.nearReferences(id)), [`$${id}`]: "a name is no reference" };
+  for (const args of [near, numbered([...VALUES, ...texts.DOLLAR_TEXTS])]) {
+    for (const { nodes } of [barePlan(named(chain(2), name)), barePlan(named([[], []], name), [id])])
+      yield { nodes: nodes.map((step) => (step.id === id ? step : { ...step, arguments: args })) };
+  }
 }
 
 /** Every DAG of up to `size` steps, with every set of failures among the steps that run. */

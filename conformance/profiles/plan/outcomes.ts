@@ -1,7 +1,7 @@
 import { calls, type PlanStepResult, referencedId } from "../../../src/model/plan.js";
 import { isValid } from "../../generators/validity.js";
 import type { JsonObject } from "../../protocol/messages.js";
-import type { ScriptedStep } from "./plan-case.js";
+import { type ScriptedStep, withArguments } from "./plan-case.js";
 
 /** What the model does with one step. */
 export type Outcome = PlanStepResult & {
@@ -63,8 +63,5 @@ export function openReferences(steps: ScriptedStep[]): Map<ScriptedStep, string[
 export function withoutOpenReferences(steps: ScriptedStep[]): ScriptedStep[] {
   const open = openReferences(steps);
   if (open.size === 0) return steps;
-  return steps.map((step) => {
-    const settled = Object.entries(step.arguments).filter(([name]) => !open.get(step)?.includes(name));
-    return { ...step, arguments: Object.fromEntries(settled) };
-  });
+  return steps.map((step) => withArguments(step, (name) => !open.get(step)?.includes(name)));
 }

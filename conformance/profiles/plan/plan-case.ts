@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Node } from "../../protocol/messages.js";
+import type { Json, Node } from "../../protocol/messages.js";
 import { planStep } from "./protocol.js";
 
 /** A step, with the output that its tool will give. */
@@ -24,9 +24,18 @@ export function barePlan(nodes: Node[], failing: string[] = []): PlanCase {
       depends_on,
       tool: plainTool(position),
       arguments: {},
-      output: failed.has(id) ? `error: ${position + 1}` : plainOutput(position),
+      output: plainOutput(position, failed.has(id)),
     })),
   };
+}
+
+/** The step with only some of its arguments. */
+export function withArguments(
+  step: ScriptedStep,
+  keeps: (name: string, value: Json) => boolean,
+): ScriptedStep {
+  const kept = Object.entries(step.arguments).filter(([name, value]) => keeps(name, value));
+  return { ...step, arguments: Object.fromEntries(kept) };
 }
 
 export function plainTool(position: number): string {
@@ -34,10 +43,10 @@ export function plainTool(position: number): string {
 }
 
 /** An output that no parser would take for anything but text. */
-export function plainOutput(position: number): string {
-  return `out${position + 1}`;
+export function plainOutput(position: number, fails = false): string {
+  return `${fails ? "error: " : "out"}${position + 1}`;
 }
 
 export function isPlainOutput(output: string): boolean {
-  return /^out\d+$/.test(output);
+  return /^(out|error: )\d+$/.test(output);
 }

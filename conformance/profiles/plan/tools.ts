@@ -1,5 +1,5 @@
 import { quote } from "../../../text/excerpt.js";
-import type { Deviation } from "../../core/compare.js";
+import type { Mismatch } from "../../core/case-kind.js";
 import type { JsonObject } from "../../protocol/messages.js";
 import { type Outcome, thatRun } from "./outcomes.js";
 import type { ScriptedStep } from "./plan-case.js";
@@ -15,7 +15,7 @@ export interface ToolCall {
 export class ScriptedTools {
   readonly calls: ToolCall[] = [];
   /** The first call that came while another was unanswered. */
-  overlap: Deviation<"overlap"> | undefined;
+  overlap: Mismatch<"overlap"> | undefined;
 
   readonly #held: { tool: string; answer(): void }[] = [];
   /** A call names its tool and not its step, so it is credited to the first step that is due to make it. */

@@ -1,24 +1,11 @@
 import { quote } from "../../../text/excerpt.js";
-import { type Deviation, differingKey, differs, notEachOnce, own, sameJson } from "../../core/compare.js";
+import type { Mismatch } from "../../core/case-kind.js";
+import { differingKey, differs, notEachOnce, own, sameJson } from "../../core/compare.js";
 import type { JsonObject } from "../../protocol/messages.js";
 import { entryOf, noEntry } from "../nodes/results.js";
 import type { Outcome } from "./outcomes.js";
 import { isPlainOutput } from "./plan-case.js";
 import type { ToolCall } from "./tools.js";
-
-export type PlanAspect =
-  | "calls"
-  | "overlap"
-  | "order"
-  | "report"
-  | "skip"
-  | "status"
-  | "output"
-  | "reference"
-  | "earlier"
-  | "parse"
-  | "rescan"
-  | "literal";
 
 const NO_CALLS_HINT =
   "No tool call reached dagcheck. If it calls tools of its own, route them through tool.call in an adapter, or through a top-level dispatch(tool, arguments) under --module.";
@@ -32,11 +19,11 @@ export interface PlanAnswer {
  * The first way in which a run of a valid plan differs from the model. Order comes first, then the steps
  * as they run, since a wrong order or one wrong status is enough to make everything after it wrong too.
  */
-export function firstDeviation(
+export function firstMismatch(
   expected: Outcome[],
   calls: ToolCall[],
   answer: PlanAnswer,
-): Deviation<PlanAspect> | undefined {
+): Mismatch | undefined {
   const extra = calls.find(({ step }) => !step);
   if (extra) {
     const allowed = expected.filter(({ step }) => step.tool === extra.tool).length;
@@ -55,18 +42,14 @@ export function firstDeviation(
   if (!sameJson(ids, answer.order)) return { aspect: "order", ...differs("order", ids, answer.order) };
 
   for (const outcome of expected) {
-    const deviation = ofStep(outcome, callOf.get(outcome.step), answer.results);
-    if (deviation?.aspect === "calls" && calls.length === 0) return { ...deviation, hint: NO_CALLS_HINT };
-    if (deviation) return deviation;
+    const mismatch = ofStep(outcome, callOf.get(outcome.step), answer.results);
+    if (mismatch?.aspect === "calls" && calls.length === 0) return { ...mismatch, hint: NO_CALLS_HINT };
+    if (mismatch) return mismatch;
   }
   return undefined;
 }
 
-function ofStep(
-  outcome: Outcome,
-  call: ToolCall | undefined,
-  results: JsonObject,
-): Deviation<PlanAspect> | undefined {
+function ofStep(outcome: Outcome, call: ToolCall | undefined, results: JsonObject): Mismatch | undefined {
   const { step, status, output } = outcome;
   const subject = `step ${quote(step.id)}`;
   const entry = entryOf(results, step.id);
@@ -115,7 +98,7 @@ function suspectArguments({ step, references }: Outcome): string[] {
 }
 
 /** Which rule on arguments a wrong value breaks. */
-function aspectOf({ step, references }: Outcome, key: string, actual: unknown): PlanAspect {
+function aspectOf({ step, references }: Outcome, key: string, actual: unknown): string {
   const source = references.get(key);
   if (!source) return "literal";
   const replaced = actual !== undefined && actual !== step.arguments[key];
