@@ -73,8 +73,8 @@ export async function check(words: string[], given: CheckFlags): Promise<void> {
 }
 
 /** The flags besides the seed that decide which cases are run. */
-function caseFlags({ runs, thorough, graph, format, budget, baseline }: CheckFlags): string[] {
-  return [...flagWords({ runs, graph, format, budget, baseline }), ...(thorough ? ["--thorough"] : [])];
+function caseFlags({ skip, runs, thorough, graph, format, budget, baseline }: CheckFlags): string[] {
+  return [...flagWords({ skip, runs, graph, format, budget, baseline }), ...(thorough ? ["--thorough"] : [])];
 }
 
 async function workloadIn({ graph, format }: CheckFlags): Promise<Node[] | undefined> {

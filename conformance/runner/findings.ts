@@ -6,6 +6,7 @@ import type { Budget } from "./budget.js";
 import { type CaseRunner, type Failure, failed, timedOut } from "./case-runner.js";
 import { type Finding, type Rate, type SavedCase, shows, symptomOf } from "./finding.js";
 import { measureRate, refine } from "./refine.js";
+import type { Selection } from "./select.js";
 
 /** A case that fails this many times in a row is not taken for a known failure that comes by chance. */
 const STEADY = 5;
@@ -27,6 +28,7 @@ interface Context {
   runner: CaseRunner;
   /** The requirements that the adapter's claims bring in, whether they are chosen or not. */
   claimed: readonly Requirement[];
+  selection: Selection;
   budget: Budget;
   /** The cases of the known failures. */
   known: readonly SavedCase[];
@@ -142,13 +144,19 @@ export class Findings {
     shrunk,
     sameFaultAs,
   }: Pick<Finding, "trial" | "needs" | "shrunk" | "sameFaultAs">): Requirement {
+    const { claimed, selection } = this.context;
     const { aspect, suspects = [] } = trial.trace.mismatch;
     // If it would fail without its features too, though in another way, they are not at fault.
-    if (sameFaultAs) return blame(this.context.claimed, { aspect, needs: [] });
-    const likely = featuresOf(trial.testCase).filter(
-      (each) => needs.includes(each) || suspects.includes(each),
-    );
-    return blame(this.context.claimed, { aspect, needs: shrunk ? needs : likely });
+    if (sameFaultAs) return blame(claimed, { aspect, needs: [] });
+    if (shrunk) return blame(claimed, { aspect, needs });
+
+    const features = featuresOf(trial.testCase);
+    const likely = features.filter((each) => needs.includes(each) || suspects.includes(each));
+    const guess = blame(claimed, { aspect, needs: likely });
+    if (selection.chosen.has(guess) || selection.skipped.has(guess)) return guess;
+    // A wrong answer that may be a chosen requirement's fails the run, though there was no time to make sure.
+    const owners = features.map((feature) => blame(claimed, { aspect, needs: [feature] }));
+    return owners.find((owner) => selection.chosen.has(owner)) ?? guess;
   }
 
   #blame(finding: Finding, bearsOn: readonly Requirement[]): void {

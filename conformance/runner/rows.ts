@@ -62,9 +62,9 @@ export function rowOf(
   if (missing.length > 0) {
     const obstacles = missing.flatMap(([situation]) => evidence.obstacles.get(situation) ?? []);
     const blocked = !stream.inOpening && obstacles.length === missing.length;
-    if (blocked && obstacles.every(({ known }) => known))
-      return row("skipped", `the known failure of ${idsOf(obstacles).join(" and ")} is in its way`);
-    if (blocked) return row("unjudged", `the failure of ${idsOf(obstacles).join(" and ")} is in its way`);
+    const inItsWay = `failure of ${idsOf(obstacles).slice(0, MOST_NAMED).join(" or ")} is in its way`;
+    if (blocked && obstacles.every(({ known }) => known)) return row("skipped", `the known ${inItsWay}`);
+    if (blocked) return row("unjudged", `the ${inItsWay}`);
     const more = missing.length > MOST_NAMED ? `; and ${missing.length - MOST_NAMED} more` : "";
     return row("unjudged", `still needs ${missing.slice(0, MOST_NAMED).map(counted).join("; ")}${more}`);
   }
