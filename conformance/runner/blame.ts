@@ -4,6 +4,8 @@ import type { Requirement } from "../core/requirement.js";
 export interface Symptom {
   aspect: string;
   needs: string[];
+  /** One aspect may cover a wrong answer, a crash and a hang, as where a refusal is due. They are not one failure. */
+  breakdown?: "crash" | "hang";
 }
 
 /**

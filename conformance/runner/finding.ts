@@ -49,12 +49,16 @@ export interface Finding {
 }
 
 export function symptomOf({ trial, needs }: Finding): Symptom {
-  return { aspect: trial.trace.mismatch.aspect, needs };
+  return { aspect: trial.trace.mismatch.aspect, needs, breakdown: breakdownIn(trial) };
+}
+
+function breakdownIn({ trace: { breakdown } }: Failure): Symptom["breakdown"] {
+  return breakdown && (breakdown.kind === "timeout" ? "hang" : "crash");
 }
 
 /** Whether a case failed in the same way, and has all that such a failure needs. */
-export function shows({ testCase, trace }: Failure, { aspect, needs }: Symptom): boolean {
-  if (trace.mismatch.aspect !== aspect) return false;
-  const features = needs.length > 0 ? featuresOf(testCase) : [];
+export function shows(trial: Failure, { aspect, needs, breakdown }: Symptom): boolean {
+  if (trial.trace.mismatch.aspect !== aspect || breakdownIn(trial) !== breakdown) return false;
+  const features = needs.length > 0 ? featuresOf(trial.testCase) : [];
   return needs.every((feature) => features.includes(feature));
 }

@@ -10,7 +10,12 @@ const outcome = (report) => [report.verdict, ...having(report, "failed")];
 const row = ({ requirements }, name) => requirements.find(({ id }) => id === `sums.${name}`);
 const wrongIf = (condition) => (numbers) => sum(numbers) + Number(condition(numbers));
 const hasNegative = (numbers) => numbers.some((number) => number < 0);
-const saved = (name, data) => ({ requirement: `sums.${name}`, testCase: { kind, data }, path: "a.json", again: "" });
+const saved = (name, data) => ({
+  requirement: `sums.${name}`,
+  testCase: { kind, data },
+  path: "a.json",
+  again: "",
+});
 
 /** Answers `count` requests, and then calls `stop` and hangs. */
 const upTo =
@@ -23,7 +28,10 @@ const upTo =
 
 function interruptedAfter(count, add, options) {
   const interrupt = new AbortController();
-  return check(upTo(count, () => interrupt.abort(), add), { signal: interrupt.signal, ...options });
+  return check(
+    upTo(count, () => interrupt.abort(), add),
+    { signal: interrupt.signal, ...options },
+  );
 }
 
 async function casesSent(options) {
@@ -34,7 +42,10 @@ async function casesSent(options) {
 
 describe("a pass", () => {
   it("skips what is not claimed, what a limit rules out and what the adapter never does", async () => {
-    const report = await check(wrongIf(({ length }) => length > 4), { limits: { nodes: 4 } });
+    const report = await check(
+      wrongIf(({ length }) => length > 4),
+      { limits: { nodes: 4 } },
+    );
     expect([report.verdict, report.incomplete]).toEqual(["passed", undefined]);
     expect(report.requirements.map(({ status, note }) => note ?? status)).toEqual([
       ...["passed", "passed", "passed"],
@@ -43,7 +54,9 @@ describe("a pass", () => {
   });
 
   it("covers what is optional once the adapter does it", async () => {
-    const report = await check((numbers) => ({ sum: sum(numbers), count: numbers.length }), { claims: ["zeros"] });
+    const report = await check((numbers) => ({ sum: sum(numbers), count: numbers.length }), {
+      claims: ["zeros"],
+    });
     expect(having(report, "passed")).toHaveLength(6);
   });
 
@@ -56,7 +69,10 @@ describe("a pass", () => {
 
   it("stands when the budget cuts off the rest, and says so", async () => {
     const slow = (numbers) => new Promise((resolve) => setTimeout(resolve, 5, sum(numbers)));
-    expect(await check(slow, { budget: 2, runs: 5000 })).toMatchObject({ verdict: "passed", incomplete: "budget" });
+    expect(await check(slow, { budget: 2, runs: 5000 })).toMatchObject({
+      verdict: "passed",
+      incomplete: "budget",
+    });
   });
 
   it("is whole under a budget that is not used up", async () => {
@@ -90,7 +106,11 @@ describe("a run is inconclusive", () => {
 
   it("if it is interrupted, though every requirement was judged", async () => {
     const report = await interruptedAfter(20);
-    expect([report.verdict, report.incomplete, having(report, "unjudged")]).toEqual(["inconclusive", "interrupted", []]);
+    expect([report.verdict, report.incomplete, having(report, "unjudged")]).toEqual([
+      "inconclusive",
+      "interrupted",
+      [],
+    ]);
   });
 
   it("if no requirement is in force", async () => {
@@ -104,7 +124,10 @@ describe("a run is inconclusive", () => {
     for (const replay of [false, true]) {
       const all = { ...options, replay, saved: [one, saved("negative", [-1])] };
       const report = await check(sum, all);
-      expect([report.verdict, report.doubts]).toEqual(["inconclusive", [expect.stringContaining("a.json was not sent")]]);
+      expect([report.verdict, report.doubts]).toEqual([
+        "inconclusive",
+        [expect.stringContaining("a.json was not sent")],
+      ]);
       expect((await check(sum, { ...all, skip: ["sums.right"] })).verdict).toBe("passed");
       expect((await check(sum, { ...all, only: ["sums.negative"] })).verdict).toBe("passed");
     }
@@ -114,13 +137,23 @@ describe("a run is inconclusive", () => {
 describe("a failure", () => {
   it("is shrunk, and blamed on the feature that it needs", async () => {
     const report = await check(wrongIf(hasNegative));
-    expect([outcome(report), having(report, "passed")]).toEqual([["failed", "negative"], ["right", "ends", "long"]]);
-    expect(row(report, "negative").counterexample).toMatchObject({ size: 1, flaky: undefined, shrinkingCutShort: undefined });
+    expect([outcome(report), having(report, "passed")]).toEqual([
+      ["failed", "negative"],
+      ["right", "ends", "long"],
+    ]);
+    expect(row(report, "negative").counterexample).toMatchObject({
+      size: 1,
+      flaky: undefined,
+      shrinkingCutShort: undefined,
+    });
   });
 
   it("stands with no time to shrink it, and is marked so", async () => {
     const wrong = wrongIf(() => true);
-    for (const report of [await interruptedAfter(1, wrong), await check(upTo(1, undefined, wrong), { budget: 1 })]) {
+    for (const report of [
+      await interruptedAfter(1, wrong),
+      await check(upTo(1, undefined, wrong), { budget: 1 }),
+    ]) {
       expect(outcome(report)).toEqual(["failed", "right"]);
       expect(row(report, "right").counterexample.shrinkingCutShort).toBe(true);
     }
@@ -133,22 +166,32 @@ describe("a failure", () => {
     expect(row(report, "right").counterexample.flaky).toBe(true);
   });
 
-  it.each([1, 2, 3, 4, 5, 6, 7, 8])("that comes by chance is flaky, and blames no feature (%i)", async (seed) => {
-    const toss = byChance(0.5, seed);
-    const report = await check(wrongIf(({ length }) => length > 1 && toss()), { seed });
-    expect(outcome(report)).toEqual(["failed", "right"]);
-    expect(row(report, "right").counterexample.flaky).toBe(true);
-  });
+  it.each([1, 2, 3, 4, 5, 6, 7, 8])(
+    "that comes by chance is flaky, and blames no feature (%i)",
+    async (seed) => {
+      const toss = byChance(0.5, seed);
+      const report = await check(
+        wrongIf(({ length }) => length > 1 && toss()),
+        { seed },
+      );
+      expect(outcome(report)).toEqual(["failed", "right"]);
+      expect(row(report, "right").counterexample.flaky).toBe(true);
+    },
+  );
 
   it("is a time-out that recurs, on its smallest case", async () => {
-    const report = await check((numbers) => (hasNegative(numbers) ? never() : sum(numbers)), { timeout: 300 });
+    const report = await check((numbers) => (hasNegative(numbers) ? never() : sum(numbers)), {
+      timeout: 300,
+    });
     expect(outcome(report)).toEqual(["failed", "negative"]);
     expect(row(report, "negative").counterexample.size).toBe(1);
   });
 
   it("is a time-out that recurs in another case", async () => {
     let calls = 0;
-    const report = await check((numbers) => ([20, 40].includes(++calls) ? never() : sum(numbers)), { timeout: 300 });
+    const report = await check((numbers) => ([20, 40].includes(++calls) ? never() : sum(numbers)), {
+      timeout: 300,
+    });
     expect(outcome(report)).toEqual(["failed", "ends"]);
   });
 
@@ -214,8 +257,14 @@ describe("filters", () => {
   });
 
   it("only gives no pass to a requirement that another's failure keeps from being judged", async () => {
-    const report = await check(wrongIf(() => true), { only: ["sums.long"] });
-    expect([report.verdict, row(report, "long").note]).toEqual(["inconclusive", "the failure of sums.right is in its way"]);
+    const report = await check(
+      wrongIf(() => true),
+      { only: ["sums.long"] },
+    );
+    expect([report.verdict, row(report, "long").note]).toEqual([
+      "inconclusive",
+      "the failure of sums.right is in its way",
+    ]);
   });
 
   it("only fails on a wrong answer that there was no time to blame", async () => {
@@ -233,13 +282,24 @@ describe("a replay", () => {
   it("runs the saved cases alone, each in a fresh process, and tells how each went", async () => {
     const cases = [saved("right", [1, 2]), saved("negative", [-1, 2]), saved("negative", [-1, -2])];
     let starts = 0;
-    const { report, outcomes } = await checkSums(wrongIf(hasNegative), { saved: cases, replay: true, onStart: () => starts++ });
+    const { report, outcomes } = await checkSums(wrongIf(hasNegative), {
+      saved: cases,
+      replay: true,
+      onStart: () => starts++,
+    });
     expect([outcome(report), report.cases, starts]).toEqual([["failed", "negative"], 3, 3]);
-    expect(cases.map((each) => outcomes.get(each)?.trial.testCase.data)).toEqual([undefined, [-1, 2], [-1, -2]]);
+    expect(cases.map((each) => outcomes.get(each)?.trial.testCase.data)).toEqual([
+      undefined,
+      [-1, 2],
+      [-1, -2],
+    ]);
   });
 
   it("fails on a wrong answer of any requirement", async () => {
-    const report = await check(wrongIf(() => true), { saved: [saved("ends", [1, 2])], replay: true });
+    const report = await check(
+      wrongIf(() => true),
+      { saved: [saved("ends", [1, 2])], replay: true },
+    );
     expect(outcome(report)).toEqual(["failed", "right"]);
   });
 });

@@ -10,7 +10,13 @@ import { jsonText, replaceFile } from "./write-file.js";
 const knownFailure = z.object({
   id: z.string(),
   /** What a failure must be like to be accepted as this one. Without it, any failure of the requirement is. */
-  like: z.object({ aspect: z.string(), needs: z.array(z.string()) }).optional(),
+  like: z
+    .object({
+      aspect: z.string(),
+      needs: z.array(z.string()),
+      breakdown: z.enum(["crash", "hang"]).optional(),
+    })
+    .optional(),
   flaky: z.boolean().optional(),
   /** How often its case failed when it was repeated, if that was not every time. */
   rate: z.object({ failed: z.int().min(0), of: z.int().min(1) }).optional(),

@@ -14,11 +14,21 @@ const { order } = reference();
 const drawn = new Map();
 
 async function run(launch, options) {
-  const commands = { again: (ids, seed, baseline) => `${ids} ${seed} ${baseline}`, replayCommand: (path) => path };
-  const { report, notices, saves } = await runWithStored(launch, { runs: 10, withoutSmall: true, drawn, ...commands, ...options });
+  const commands = {
+    again: (ids, seed, baseline) => `${ids} ${seed} ${baseline}`,
+    replayCommand: (path) => path,
+  };
+  const { report, notices, saves } = await runWithStored(launch, {
+    runs: 10,
+    withoutSmall: true,
+    drawn,
+    ...commands,
+    ...options,
+  });
   const said = [...notices];
   for (const save of saves) said.push(...(await save()));
-  const having = (wanted) => report.requirements.filter(({ status }) => status === wanted).map(({ id }) => id);
+  const having = (wanted) =>
+    report.requirements.filter(({ status }) => status === wanted).map(({ id }) => id);
   return { ...report, said, failed: having("failed"), known: having("known") };
 }
 
@@ -42,7 +52,8 @@ const ONCE = "order.every-node-once";
 /** Writes a baseline for a sorter with these faults. */
 async function baselined(faults, options) {
   const baseline = join(scratch(), "baseline.json");
-  const update = (others, more) => check(others, { seed: 1, ...options, ...more, baseline, updateBaseline: true });
+  const update = (others, more) =>
+    check(others, { seed: 1, ...options, ...more, baseline, updateBaseline: true });
   return {
     first: await update(faults),
     update,
@@ -69,17 +80,35 @@ describe("a baseline", () => {
     const problem = (text) => ({ verdict: "failed", problems: [expect.stringContaining(text)] });
     expect((await against([dropsAtJoins, takesUnknown])).failed).toEqual(["order.refuses-unknown"]);
     expect(await against([])).toMatchObject(problem("known failure that now passes"));
-    expect(await against([dropsAtJoins], { capabilities: ["validates"] })).toMatchObject(problem("order:stable"));
-    expect(await against([dropsAtJoins], { limits: { nodes: 10 } })).toMatchObject(problem("limits.nodes is 10"));
+    expect(await against([dropsAtJoins], { capabilities: ["validates"] })).toMatchObject(
+      problem("order:stable"),
+    );
+    expect(await against([dropsAtJoins], { limits: { nodes: 10 } })).toMatchObject(
+      problem("limits.nodes is 10"),
+    );
     expect((await against([dropsAtJoins], { limits: { nodes: 30 } })).verdict).toBe("passed");
   });
 
-  it.each([1, 2, 3])("hides no new fault that looks like a known one and comes in 30%% of calls (%i)", async (seed) => {
-    const { against } = await baselined([dropsAtJoins]);
-    const report = await against([dropsAtJoins, dropsLastIf(byChance(0.3, seed))], { seed });
-    expect(report.failed).toEqual([ONCE]);
-    const { hint, again } = report.requirements.find(({ id }) => id === ONCE).counterexample;
-    expect([hint, again]).toEqual([expect.stringContaining("passed when the baseline"), expect.stringContaining("baseline.json")]);
+  it.each([1, 2, 3])(
+    "hides no new fault that looks like a known one and comes in 3 of 10 calls (%i)",
+    async (seed) => {
+      const { against } = await baselined([dropsAtJoins]);
+      const report = await against([dropsAtJoins, dropsLastIf(byChance(0.3, seed))], { seed });
+      expect(report.failed).toEqual([ONCE]);
+      expect(report.requirements.find(({ id }) => id === ONCE).counterexample.again).toContain(
+        "baseline.json",
+      );
+    },
+  );
+
+  it("fails on a case that used to pass, though the failure is just like the known one", async () => {
+    const dropsFrom = (size) => dropsLastIf(({ length }) => length >= size);
+    const { against } = await baselined([dropsFrom(6)]);
+    const { failed, requirements } = await against([dropsFrom(3)]);
+    expect(failed).toEqual([ONCE]);
+    expect(requirements.find(({ id }) => id === ONCE).counterexample.hint).toContain(
+      "passed when the baseline",
+    );
   });
 
   it("hides no crash behind a wrong answer to the same case", async () => {
@@ -95,14 +124,17 @@ describe("a baseline", () => {
     expect((await against([dropsAtJoins])).failed).toEqual([ONCE]);
   });
 
-  it.each([1, 2, 3])("accepts a fault of 3%% of calls, until it comes in every call (%i)", async (seed) => {
+  it.each([1, 2, 3])("accepts a fault of 3 in 100 calls, until it comes in every call (%i)", async (seed) => {
     const rare = (salt) => dropsLastIf(byChance(0.03, seed + salt));
     const { first, file, against } = await baselined([rare(0)], { runs: 30 });
     expect([first.known, file().known.map(({ flaky }) => flaky)]).toEqual([[ONCE], [true]]);
     expect((await against([rare(10)])).verdict).toBe("passed");
     expect((await against([dropsLastIf(() => true)])).failed).toEqual([ONCE]);
     expect((await against([rare(20), dropsAtJoins])).failed).toEqual([ONCE]);
-    expect(await against([])).toMatchObject({ verdict: "passed", said: [expect.stringContaining("flaky, and passed")] });
+    expect(await against([])).toMatchObject({
+      verdict: "passed",
+      said: [expect.stringContaining("flaky, and passed")],
+    });
   });
 });
 
@@ -114,7 +146,9 @@ describe("updating a baseline", () => {
     const cut = await update([dropsAtJoins, slowly], { budget: 2.5 });
     expect([cut.incomplete, cut.said]).toEqual(["budget", [expect.stringMatching(/^wrote \S+$/)]]);
     expect(file().known).toEqual(before.known);
-    expect(file().passedCases.order.match(/.{8}/g)).toEqual(expect.arrayContaining(before.passedCases.order.match(/.{8}/g)));
+    expect(file().passedCases.order.match(/.{8}/g)).toEqual(
+      expect.arrayContaining(before.passedCases.order.match(/.{8}/g)),
+    );
   });
 
   it("with a filter keeps the other entries, and without one drops what is fixed", async () => {
@@ -127,7 +161,9 @@ describe("updating a baseline", () => {
 
   it("says when it accepts cases that used to pass", async () => {
     const { update } = await baselined([dropsAtJoins]);
-    expect((await update([dropsAtJoins, takesUnknown])).said).toEqual([expect.stringContaining("used to pass")]);
+    expect((await update([dropsAtJoins, takesUnknown])).said).toEqual([
+      expect.stringContaining("used to pass"),
+    ]);
   });
 
   it("leaves the file alone after an interruption, and accepts nothing", async () => {
@@ -139,18 +175,24 @@ describe("updating a baseline", () => {
   });
 });
 
-it.each([1, 2])("a baseline of version %i accepts its failure and no other, and can be updated", async (version) => {
-  const baseline = join(scratch(), "baseline.json");
-  cpSync(join(ROOT, `cli/fixtures/version-${version}/baseline.json`), baseline);
-  const options = { baseline, only: ["tracker.failure-cascades", "tracker.render"], runs: 2 };
-  const tracker = (faults, more) => run(child([...TRACKER, ...faults]), { ...options, ...more });
-  const accepted = { verdict: "passed", known: ["tracker.failure-cascades"] };
-  expect(await tracker(["shallow"])).toMatchObject({ ...accepted, said: [expect.stringContaining("--update-baseline")] });
-  expect((await tracker(["shallow", "newline"])).failed).toEqual(["tracker.render"]);
-  expect((await tracker([])).problems).toEqual([expect.stringContaining("now passes")]);
-  await tracker(["shallow"], { updateBaseline: true });
-  expect(await tracker(["shallow"])).toMatchObject({ ...accepted, said: [] });
-});
+it.each([1, 2])(
+  "a baseline of version %i accepts its failure and no other, and can be updated",
+  async (version) => {
+    const baseline = join(scratch(), "baseline.json");
+    cpSync(join(ROOT, `cli/fixtures/version-${version}/baseline.json`), baseline);
+    const options = { baseline, only: ["tracker.failure-cascades", "tracker.render"], runs: 2 };
+    const tracker = (faults, more) => run(child([...TRACKER, ...faults]), { ...options, ...more });
+    const accepted = { verdict: "passed", known: ["tracker.failure-cascades"] };
+    expect(await tracker(["shallow"])).toMatchObject({
+      ...accepted,
+      said: [expect.stringContaining("--update-baseline")],
+    });
+    expect((await tracker(["shallow", "newline"])).failed).toEqual(["tracker.render"]);
+    expect((await tracker([])).problems).toEqual([expect.stringContaining("now passes")]);
+    await tracker(["shallow"], { updateBaseline: true });
+    expect(await tracker(["shallow"])).toMatchObject({ ...accepted, said: [] });
+  },
+);
 
 it("a corpus gets each counterexample once, and no lone time-out", async () => {
   const corpus = scratch();
