@@ -10,7 +10,13 @@ import { jsonText, replaceFile } from "./write-file.js";
 const knownFailure = z.object({
   id: z.string(),
   /** What a failure must be like to be accepted as this one. Without it, any failure of the requirement is. */
-  like: z.object({ aspect: z.string(), needs: z.array(z.string()) }).optional(),
+  like: z
+    .object({
+      aspect: z.string(),
+      needs: z.array(z.string()),
+      breakdown: z.enum(["crash", "hang"]).optional(),
+    })
+    .optional(),
   flaky: z.boolean().optional(),
   /** How often its case failed when it was repeated, if that was not every time. */
   rate: z.object({ failed: z.int().min(0), of: z.int().min(1) }).optional(),
@@ -38,7 +44,7 @@ function readBaseline(path: string): Promise<Baseline> {
 
 export async function existingBaseline(path: string): Promise<Baseline> {
   if (existsSync(path)) return readBaseline(path);
-  throw new UsageError(`there is no baseline ${path}; check creates it with --update-baseline`);
+  throw new UsageError(`there is no baseline ${path}; a check with --update-baseline creates it`);
 }
 
 /** Nothing if the file is missing or empty. */
