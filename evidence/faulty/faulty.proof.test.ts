@@ -1,14 +1,12 @@
 import { describe, test } from "vitest";
-import { sharedCases } from "../checking/shared-cases.js";
-import { verdictOn } from "../checking/verdict.js";
+import { checkFault, failedIds } from "../checking/check-fault.js";
 import { FAULTS } from "./index.js";
 import { needsKillOrRace } from "./needs.js";
 
-const queueOf = sharedCases();
+const drawn = new Map();
 
 async function isBlamed(fault, { expect }) {
-  const { row, others } = await verdictOn(fault, { seed: 1, queueOf });
-  expect(row?.status, `failed instead: ${others.join(", ") || "nothing"}`).toBe("failed");
+  expect(failedIds(await checkFault(fault, { seed: 1, drawn }))).toContain(fault.blame);
 }
 
 describe("a fault that the seed alone decides", () => {

@@ -2,8 +2,7 @@ import { expect, test } from "vitest";
 import { helloOf } from "../../conformance/adapters/implementation.js";
 import { REQUIREMENTS } from "../../conformance/profiles/index.js";
 import { PROFILE_NAMES } from "../../conformance/profiles/registry.js";
-import { sharedCases } from "../checking/shared-cases.js";
-import { verdictOn } from "../checking/verdict.js";
+import { checkFault, failedIds } from "../checking/check-fault.js";
 import { choice } from "../conforming/choices.js";
 import { countDistinct, FAULTS, faultsMatching, withEveryProfile } from "./index.js";
 import { labelOf, NEED_A_SIZE, needsSizeKillOrRace } from "./needs.js";
@@ -35,9 +34,8 @@ test("every label that is said to need a size belongs to a fault", () => {
 const SAMPLE = FAULTS.filter(
   (fault) => !needsSizeKillOrRace(fault) && !fault.hangs && choice(25, fault.name) === 0,
 );
-const queueOf = sharedCases();
+const drawn = new Map();
 
 test.concurrent.for(SAMPLE)("$name is blamed on $blame", async (fault, { expect }) => {
-  const { row, others } = await verdictOn(fault, { seed: 1, queueOf });
-  expect(row?.status, `failed instead: ${others.join(", ") || "nothing"}`).toBe("failed");
+  expect(failedIds(await checkFault(fault, { seed: 1, drawn }))).toContain(fault.blame);
 });

@@ -1,17 +1,16 @@
 import { adapterFor, type Implementation } from "../../conformance/adapters/implementation.js";
 import { reference } from "../../conformance/adapters/reference.js";
-import { PROFILES, REQUIREMENTS } from "../../conformance/profiles/index.js";
+import { PROFILES } from "../../conformance/profiles/index.js";
 import { inProcess } from "../../conformance/protocol/in-process.js";
 import { DEFAULT_TIMEOUT } from "../../conformance/runner/defaults.js";
 import { runSuite } from "../../conformance/runner/run-suite.js";
 // The engine loads this only when a file is opened. Stryker must see its constants being made outside any test.
 import "../../src/engine/tracker/sqlite/sqlite-store.js";
-import { sharedCases } from "../checking/shared-cases.js";
 
-/** A requirement's first cases are the same whatever their number, so fewer runs can only lower the score. */
-const SETTINGS = { seed: 1, runs: 25, settle: 5, shrink: false, queueOf: sharedCases() };
+/** The first cases are the same whatever their number, so fewer runs can only lower the score. */
+const SETTINGS = { seed: 1, runs: 25, settle: 5, drawn: new Map() };
 
-/** One way to set up the engine, and the requirements that it is held to. */
+/** One way to set up the engine, and the profiles or requirements that it is held to. */
 export interface EngineCheck {
   name: string;
   implementation(): Implementation;
@@ -30,7 +29,7 @@ export const ENGINE_CHECKS: EngineCheck[] = [
   {
     name: "default",
     implementation: reference,
-    requirements: REQUIREMENTS.map(({ id }) => id).filter((id) => !id.startsWith("board.")),
+    requirements: ["order", "plan", "tracker", "graph"],
   },
   { name: "strict", implementation: () => reference({ strict: true }), requirements: ["tracker.strict"] },
   {

@@ -72,7 +72,7 @@ export const suite: Suite = {
   onGraph(random, graph, terms) {
     const nodes = random.shuffle(withoutOpenIds(graph, terms.claims));
     return isAcyclic(nodes)
-      ? caseOf(drawScript(random, nodes, { ...terms, among: ["failures", "limit"] }))
+      ? caseOf(drawScript(random, nodes, { ...terms, among: ["failures", "concurrency"] }))
       : caseOn(nodes);
   },
 };

@@ -25,7 +25,7 @@ import { templates } from "./templates.js";
 /** Each builds on those before it. So they are added in this order, and a later one is blamed before an earlier. */
 export const FEATURES: Record<string, GraphFeature> = {
   failures,
-  limit,
+  concurrency: limit,
   "odd outputs": oddOutputs,
   "error-keys": errorKeys,
   literals,

@@ -23,7 +23,7 @@ export const limit: GraphFeature = {
       sentence: "No more than `concurrency` steps are ever in flight.",
       needs: ["limit"],
       harm: "work",
-      owns: ["limit", "crash with limit"],
+      owns: ["limit", "crash with concurrency"],
       examples: [
         example("a b:a c:a d:a", { b: lingers, c: lingers }, { concurrency: 1 }),
         example(
