@@ -4,8 +4,11 @@ import { type CaseRunner, type Failure, failed, timedOut } from "./case-runner.j
 import { type Finding, shows, symptomOf } from "./finding.js";
 import { fitted } from "./fitting.js";
 
-/** Shrinking gives up only when it has used both, so a slow adapter gets as far as a fast one on a small case. */
-const EFFORT = { ms: 10_000, runs: 500 };
+/** Shrinking gives up once it has used both parts of one of these, so a slow adapter still gets far on a small case. */
+const EFFORTS = [
+  { ms: 10_000, runs: 500 },
+  { ms: 30_000, runs: 150 },
+];
 /** Counted and not timed, so that a busy machine arrives at the same counterexample. */
 const MOST_TIMEOUTS = 60;
 
@@ -56,7 +59,11 @@ export async function shrink(shrinking: Shrinking, finding: Finding): Promise<vo
 
   function mustStop(): boolean {
     const now = performance.now();
-    return now > deadline || timeouts >= MOST_TIMEOUTS || (runs >= EFFORT.runs && now - started > EFFORT.ms);
+    return (
+      now > deadline ||
+      timeouts >= MOST_TIMEOUTS ||
+      EFFORTS.some((effort) => runs >= effort.runs && now - started > effort.ms)
+    );
   }
 
   async function stillFails(testCase: TestCase): Promise<boolean> {

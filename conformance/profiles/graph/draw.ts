@@ -27,7 +27,8 @@ export function drawScript(random: Random, nodes: Node[], options: ScriptOptions
   // About this many features, so that each is also met with few others to get in its way.
   const odds = Math.min(
     0.6,
-    random.pick(nodes.length > LARGEST_DENSE ? [0.5, 2] : [1, 2, 4, 7]) / Math.max(1, claimed.length),
+    random.pick(opening ? [4, 7] : nodes.length > LARGEST_DENSE ? [0.5, 2] : [1, 2, 4, 7]) /
+      Math.max(1, claimed.length),
   );
   const chosen: string[] = [];
   for (const [name, { rarity = 1 }] of random.shuffle(claimed)) {

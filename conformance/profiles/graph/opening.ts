@@ -1,16 +1,24 @@
 import type { Terms } from "../../core/requirement.js";
-import { drawFor } from "../../generators/random.js";
+import { drawFor, type Random } from "../../generators/random.js";
+import { anyShape, shuffled } from "../../generators/shapes.js";
 import { mostNodes } from "../nodes/limits.js";
 import { LARGEST_DESCRIBED } from "../nodes/situations.js";
+import { drawScript } from "./draw.js";
 import type { Example } from "./example.js";
 import { FEATURES, withoutOpenParts } from "./features/index.js";
 import { maySkip, Outlook } from "./outlook.js";
+import { predict } from "./prediction.js";
 import { profile } from "./scheduled-run.js";
 import { type Script, withSteps } from "./script.js";
-import { RUN_REQUIREMENTS } from "./situations.js";
+import { essentialSituations, RUN_REQUIREMENTS } from "./situations.js";
 
 /** More than the turns of any one example. */
 const TURNS_APART = 100;
+const DRAWN = { size: 10, leastSize: 4, tries: 3 };
+/** The features of single steps, which leave the rest of a run as it is. */
+const OF_STEPS = Object.keys(FEATURES)
+  .slice(0, Object.keys(FEATURES).indexOf("targets"))
+  .filter((name) => name !== "concurrency");
 
 /**
  * The examples of the claimed requirements, side by side in as few runs as they can share. A real engine takes far
@@ -30,12 +38,27 @@ export function openingScripts(terms: Terms): Script[] {
     if (shared) shared.parts.push(part);
     else runs.push({ key, parts: [part] });
   }
-  return drawFor(["opening"], (random) =>
-    runs.map(({ parts }) => {
-      const data = together(parts);
-      return { ...data, nodes: random.shuffle(data.nodes) };
-    }),
-  );
+  return drawFor(["opening"], (random) => runs.map(({ parts }) => withDrawnPart(random, parts, most, terms)));
+}
+
+/** Where a run has room, a drawn graph joins its examples and mixes the features, if that costs it no situation. */
+function withDrawnPart(random: Random, parts: Script[], most: number, terms: Terms): Script {
+  const plain = together(random, parts);
+  const size = Math.min(most - plain.nodes.length, DRAWN.size);
+  const metIn = (data: Script): string[] => predict(data, terms).flatMap(essentialSituations);
+  const wanted = size < DRAWN.leastSize || plain.runs ? undefined : metIn(plain);
+  for (let tries = 0; wanted && tries < DRAWN.tries; tries++) {
+    const part = drawScript(random, shuffled(random, anyShape(random, size)), {
+      ...terms,
+      among: OF_STEPS,
+      opening: true,
+    });
+    const targets = plain.targets && random.some(part.nodes, 3).map(({ id }) => id);
+    const mixed = withoutOpenParts(together(random, [...parts, { ...part, targets }]));
+    const met = metIn(mixed);
+    if (wanted.every((situation) => met.includes(situation))) return mixed;
+  }
+  return plain;
 }
 
 /** An example may use other features than its own. It does without those that are not claimed. */
@@ -58,7 +81,7 @@ function sharingKey(data: Script, { claims }: Terms): string | undefined {
   return JSON.stringify([outcome, data.concurrency, data.targets !== undefined]);
 }
 
-function together(parts: Script[]): Script {
+function together(random: Random, parts: Script[]): Script {
   const apart = parts.map((part, place) => {
     const later = (turn: number): number => turn + place * TURNS_APART;
     const renamed = profile.rename(part, (id) => (place === 0 ? id : `${id}${place}`));
@@ -73,8 +96,8 @@ function together(parts: Script[]): Script {
   const targets = apart.flatMap(({ targets = [] }) => targets);
   return {
     ...apart[0],
-    nodes: apart.flatMap(({ nodes }) => nodes),
-    input: Object.assign({ query: "q" }, ...apart.map(({ input }) => input)),
+    nodes: random.shuffle(apart.flatMap(({ nodes }) => nodes)),
+    input: Object.assign({}, ...apart.map(({ input }) => input), { query: "q" }),
     targets: targets.length > 0 ? targets : undefined,
     settle: "result",
   };

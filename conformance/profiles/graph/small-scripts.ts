@@ -2,7 +2,7 @@
 import type { Terms } from "../../core/requirement.js";
 import { VALUES } from "../../generators/awkward.js";
 import { acyclicGraphs, subsets } from "../../generators/exhaustive.js";
-import { chain, fanIn, fanOut, named, range, type Shape } from "../../generators/shapes.js";
+import { fanIn, fanOut, named, range, type Shape } from "../../generators/shapes.js";
 import type { Json, Node } from "../../protocol/messages.js";
 import { mostNodes } from "../nodes/limits.js";
 import { withoutOpenParts } from "./features/index.js";
@@ -57,20 +57,15 @@ export function everyOutput(terms: Terms): Script[] {
   );
 }
 
-/** Each awkward value as a whole output that is read, at the end of a path, and as an input in its own right. */
-export function everyInput(terms: Terms): Script[] {
-  const handing = (value: (value: Json, at: number) => Json): Script =>
-    instantly(chain(2), (step) =>
-      step === 0
-        ? { reply: { output: VALUES } }
-        : { input_map: Object.fromEntries(VALUES.map((each, at) => [`v${at}`, value(each, at)])) },
-    );
-  const whole = everyOutput(terms).map((data) =>
+/** The script with a reference to each dependency of each step. */
+export function reading(data: Script): Script {
+  return withoutOpenParts(
     withSteps(data, ({ depends_on }) =>
-      depends_on.length > 0 ? { input_map: Object.fromEntries(depends_on.map((id) => [id, `$${id}`])) } : {},
+      depends_on.length > 0
+        ? { input_map: Object.fromEntries(depends_on.map((id, at) => [`v${at}`, `$${id}`])) }
+        : {},
     ),
   );
-  return [handing((_, at) => `$a.${at}`), handing((value) => value), ...whole];
 }
 
 /** Each doubtful part of a path on each kind of value. Only `results` tells several missing paths apart. */

@@ -6,6 +6,7 @@ import {
   smallerObjects,
   smallerValues,
 } from "../../generators/smaller.js";
+import { LARGEST_DESCRIBED } from "../nodes/situations.js";
 import { withoutOpenParts } from "./features/index.js";
 import { isPlainOutput } from "./features/outputs.js";
 import { withRuns } from "./features/series.js";
@@ -48,7 +49,8 @@ export function* relevantParts(
  */
 export function* smallerFailures(data: Script, { forbiddenStart }: GraphTrace): Generator<Script> {
   if (data.settle && !forbiddenStart) yield { ...data, settle: undefined };
-  if (data.nodes.some(({ pace }) => pace)) yield atPace(data, undefined);
+  if (data.nodes.length <= LARGEST_DESCRIBED && data.nodes.some(({ pace }) => pace))
+    yield atPace(data, undefined);
   yield* smallerScripts(data);
   if (forbiddenStart && data.settle !== "both" && data.nodes.length <= LARGEST_DENSE)
     yield { ...data, settle: "both" };

@@ -16,13 +16,20 @@ import { withEssentials } from "./requirement.js";
 import { profile, scheduledRun } from "./scheduled-run.js";
 import { atPace, bareScript, type Script } from "./script.js";
 import { RUN_REQUIREMENTS } from "./situations.js";
-import { everyDoubtfulPath, everyInput, everyOutput, everyRun } from "./small-scripts.js";
+import { everyDoubtfulPath, everyOutput, everyRun, reading } from "./small-scripts.js";
 
 /** In the body, one case in this many waits for late starts. */
 const WAITS_EVERY = 70;
 
 const caseOf = (data: Script): TestCase => testCase(scheduledRun, data);
-const caseOn = (nodes: Node[]): TestCase => caseOf(bareScript(nodes));
+
+/** A run on a listed graph. A runner may refuse a graph and still start a step of it afterwards. */
+function caseOn(nodes: Node[], claims: Claims, waits = false): TestCase {
+  const data = bareScript(nodes);
+  if (!isValid(nodes)) return caseOf({ ...data, settle: waits ? "result" : undefined });
+  return caseOf(claims.has("refs") ? reading(data) : data);
+}
+
 const scale = scaleOf(profile, scheduledRun, scaleCases({ reversed: true, failing: true }), (data) =>
   atPace(data, "instant"),
 );
@@ -30,12 +37,9 @@ const scale = scaleOf(profile, scheduledRun, scaleCases({ reversed: true, failin
 export const suite: Suite = {
   requirements: [...RUN_REQUIREMENTS.map(withEssentials), ...nodeRequirements(profile), scale.requirement],
   kinds: [scheduledRun, scale.kind],
-  simplest: caseOn(ONE_NODE),
+  simplest: caseOf(bareScript(ONE_NODE)),
   written: (terms) => [
-    // A runner may refuse a graph and still start a step of it afterwards.
-    ...oddGraphs().map((nodes) =>
-      caseOf({ ...bareScript(nodes), settle: isValid(nodes) ? undefined : "result" }),
-    ),
+    ...oddGraphs().map((nodes) => caseOn(nodes, terms.claims, true)),
     ...openingScripts(terms).map(caseOf),
     ...scale.cases,
   ],
@@ -55,7 +59,7 @@ export const suite: Suite = {
     {
       of: "graph.references-resolved",
       name: "a list of awkward values",
-      cases: everyInput(terms).map(caseOf),
+      cases: everyOutput(terms).map(reading).map(caseOf),
     },
     {
       of: "graph.missing-path-fails",
@@ -67,13 +71,13 @@ export const suite: Suite = {
       name: `every DAG of up to ${exhaustiveSize(thorough)} steps with every set of failures and every completion order`,
       cases: casesOf(everyRun(exhaustiveSize(thorough)), caseOf),
     },
-    ...smallGraphs(profile, caseOn, terms, thorough),
+    ...smallGraphs(profile, (nodes) => caseOn(nodes, terms.claims), terms, thorough),
   ],
   onGraph(random, graph, terms) {
     const nodes = random.shuffle(withoutOpenIds(graph, terms.claims));
     return isAcyclic(nodes)
       ? caseOf(drawScript(random, nodes, { ...terms, among: ["failures", "concurrency"] }))
-      : caseOn(nodes);
+      : caseOf(bareScript(nodes));
   },
 };
 

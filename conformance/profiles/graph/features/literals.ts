@@ -1,5 +1,5 @@
 import { referenceIn } from "../../../../src/model/graph-references.js";
-import { awkwardText, awkwardValue } from "../../../generators/awkward.js";
+import { awkwardText, awkwardValue, VALUES } from "../../../generators/awkward.js";
 import type { Json } from "../../../protocol/messages.js";
 import { example } from "../example.js";
 import { dropInputs } from "../input-maps.js";
@@ -59,7 +59,13 @@ export const literals: GraphFeature = {
       despite: ["odd outputs"],
       examples: [
         example("a b:a", {
-          b: { input_map: { p: ["$a"], q: { x: "$a" }, r: "see $a", s: null, t: 0, u: "a" } },
+          b: {
+            input_map: Object.fromEntries(
+              [["$a"], { x: "$a" }, "see $a", "a", ...VALUES]
+                .map((value, at) => [`v${at}`, value])
+                .filter(([, value]) => !referenceIn(value)),
+            ),
+          },
         }),
       ],
       situations: {

@@ -1,7 +1,7 @@
 import { type GraphState, stepOf } from "../../../../src/model/graph.js";
 import { follow, type Reference, referenceIn } from "../../../../src/model/graph-references.js";
 import { isObject } from "../../../core/compare.js";
-import { awkwardValue, KEYS } from "../../../generators/awkward.js";
+import { awkwardValue, KEYS, VALUES } from "../../../generators/awkward.js";
 import type { Random } from "../../../generators/random.js";
 import { range } from "../../../generators/shapes.js";
 import type { Json, JsonObject } from "../../../protocol/messages.js";
@@ -20,6 +20,9 @@ export const WRONG_PARTS = [
   ...["0", "1", "3", "-1", "-0", "+0", "00", "01", "1e0", "0x0", " 0", "0 ", "0\n", "0_0", "0a", "\u0660"],
   ...["4294967296", "18446744073709551616", "[0]", "x/", "*", "-"],
 ];
+
+const EVERY_KEY = Object.fromEntries(KEYS.map((key, at) => [key, [{ x: { y: at } }]]));
+const LOOKALIKES = [...VALUES, "$input", "$a"];
 
 function container(random: Random, leaf: () => Json, depth: number): Json {
   const part = (): Json => (depth > 0 && random.chance(0.5) ? container(random, leaf, depth - 1) : leaf());
@@ -113,16 +116,17 @@ export const references: GraphFeature = {
       despite: ["odd outputs"],
       examples: [
         example("a b:a c:b d:c", {
-          a: gives({ x: [null, 0, false, ""], y: { z: "$input" }, json: '{"x":1}', digits: "0042" }),
+          a: gives(EVERY_KEY),
           b: {
             ...gives(0),
-            input_map: { whole: "$a", none: "$a.x.0", zero: "$a.x.1", no: "$a.x.2", empty: "$a.x.3" },
+            input_map: Object.fromEntries(KEYS.map((key) => [`to ${key}`, `$a.${key}.0.x.y`])),
           },
-          c: {
-            ...gives(null),
-            input_map: { bare: "$b", deep: "$a.y.z", json: "$a.json", digits: "$a.digits", whole: "$a" },
-          },
+          c: { ...gives(null), input_map: { bare: "$b", whole: "$a", again: "$a" } },
           d: { input_map: { bare: "$c", input: "$input", query: "$input.query" } },
+        }),
+        example("a b:a", {
+          a: gives(LOOKALIKES),
+          b: { input_map: Object.fromEntries(LOOKALIKES.map((_, at) => [`v${at}`, `$a.${at}`])) },
         }),
       ],
       situations: {
