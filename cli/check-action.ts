@@ -22,6 +22,9 @@ export interface CheckFlags extends CheckOptions, AdapterOptions, ReportOptions 
   shard?: Report["shard"];
 }
 
+const LONG_RUN_MS = 30_000;
+const LONG_RUN = "This may take a while. --budget SECONDS bounds a run, and Ctrl-C ends it with a report.";
+
 export async function check(words: string[], given: CheckFlags): Promise<void> {
   const { command, ...settings } = await settingsFor(words, given.module);
   const flags: CheckFlags = { ...settings, ...given };
@@ -34,6 +37,7 @@ export async function check(words: string[], given: CheckFlags): Promise<void> {
   ]);
   if (flags.format && !flags.graph) throw new UsageError("--format needs --graph FILE");
   const { launch, commandLine, display } = await adapterOf(command, flags, terminal);
+  const reminder = setTimeout(() => flags.budget ?? terminal.line(LONG_RUN), LONG_RUN_MS).unref();
   const { report, notices, saves } = await runWithStored(launch, {
     ...flags,
     ...display,
@@ -54,11 +58,8 @@ export async function check(words: string[], given: CheckFlags): Promise<void> {
       ),
     replayCommand: (path) => commandLine("replay", path),
     onRows: (rows) => terminal.rows(rows),
-    onLongRun: (seconds) =>
-      terminal.line(
-        `At this pace the run will take about ${duration(seconds)} more. With --budget 60 it gives a verdict in a minute, and Ctrl-C reports what it has.`,
-      ),
   });
+  clearTimeout(reminder);
 
   await publish(report);
   for (const notice of notices) terminal.line(notice);
@@ -71,14 +72,9 @@ export async function check(words: string[], given: CheckFlags): Promise<void> {
   }
 }
 
-function duration(seconds: number): string {
-  const minutes = Math.ceil(seconds / 60);
-  return minutes < 120 ? `${minutes} minutes` : `${Math.round(minutes / 60)} hours`;
-}
-
 /** The flags besides the seed that decide which cases are run. */
-function caseFlags({ runs, thorough, graph, format, budget, baseline }: CheckFlags): string[] {
-  return [...flagWords({ runs, graph, format, budget, baseline }), ...(thorough ? ["--thorough"] : [])];
+function caseFlags({ skip, runs, thorough, graph, format, budget, baseline }: CheckFlags): string[] {
+  return [...flagWords({ skip, runs, graph, format, budget, baseline }), ...(thorough ? ["--thorough"] : [])];
 }
 
 async function workloadIn({ graph, format }: CheckFlags): Promise<Node[] | undefined> {

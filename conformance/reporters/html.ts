@@ -3,12 +3,20 @@ import type { Report, RequirementResult } from "../core/report.js";
 import { type Failure, type Fault, faultsOf } from "./faults.js";
 import { counterexampleHtml } from "./html-counterexample.js";
 import { page } from "./html-page.js";
-import { difference, remarks, STATUS_MARKS, specPage } from "./row-text.js";
-import { claimedPart, limitsText, runFacts, summaryOf, VERDICT_MARKS, verdictOf } from "./summary.js";
+import { difference, HARM_WORDS, remarks, STATUS_MARKS, specPage, standing } from "./row-text.js";
+import {
+  claimedPart,
+  limitsText,
+  runFacts,
+  summaryOf,
+  VERDICT_MARKS,
+  verdictWords,
+  whatIsMissing,
+} from "./summary.js";
 
 type AnchorOf = (failure: RequirementResult) => string;
 
-/** The verdict, each fault, then every requirement. */
+/** The verdict, an index, each fault, then every requirement. */
 export function html(report: Report): string {
   const { implementation, requirements } = report;
   const failures: RequirementResult[] = faultsOf(report).flatMap(({ lead, folded }) => [lead, ...folded]);
@@ -16,13 +24,13 @@ export function html(report: Report): string {
   const claimed = claimedPart(report).requirements;
   const unclaimed = requirements.filter((row) => !claimed.includes(row));
   return page(
-    `${implementation.name} ${verdictOf(report).words}`,
+    `${implementation.name} ${verdictWords(report)}`,
     markup`<header>
 <h1>${verdictBadge(report)} <bdi>${implementation.name}</bdi> <bdi class="faint">${implementation.version}</bdi></h1>
 ${summaryHtml(report)}
 </header>
 <main>
-${findingsHtml(report, anchorOf)}<section id="requirements">
+${indexHtml(faultsOf(report), anchorOf)}${findingsHtml(report, anchorOf)}<section id="requirements">
 <h2>Requirements</h2>
 ${claimed.length > 0 && table(claimed, anchorOf)}
 ${unclaimed.length > 0 && markup`<details><summary>Profiles that are not claimed</summary>${table(unclaimed, anchorOf)}</details>`}
@@ -31,18 +39,30 @@ ${unclaimed.length > 0 && markup`<details><summary>Profiles that are not claimed
   );
 }
 
+function indexHtml(faults: Fault[], anchorOf: AnchorOf): Markup | false {
+  const entries = faults.map(
+    ({ lead, folded }) =>
+      markup`<li><a href="#${anchorOf(lead)}"><code>${lead.id}</code></a>${standing(lead)}${folded.length > 0 && ` and ${folded.length} more`} <span class="faint">${sentenceHtml(lead.sentence)}</span></li>\n`,
+  );
+  return (
+    faults.length > 0 &&
+    markup`<nav aria-label="Index"><h2>The worst first</h2><ol>\n${entries}</ol><p><a href="#requirements">Every requirement</a></p></nav>\n`
+  );
+}
+
 export function verdictBadge(report: Report): Markup {
-  const { kind, words } = verdictOf(report);
-  return markup`<span class="badge ${kind}">${VERDICT_MARKS[kind]} ${words}</span>`;
+  const { verdict } = report;
+  return markup`<span class="badge ${verdict}">${VERDICT_MARKS[verdict]} ${verdictWords(report)}</span>`;
 }
 
 export function summaryHtml(report: Report): Markup {
   const claims = Object.entries(report.implementation.profiles).map(([profile, capabilities]) =>
     capabilities.length > 0 ? `${profile} (${capabilities.join(", ")})` : profile,
   );
-  const limits = limitsText(report);
+  const [limits, missing] = [limitsText(report), whatIsMissing(report)];
   return markup`<p><strong>${summaryOf(report)}</strong></p>
-<p class="faint">${runFacts(report).join(" · ")}<br>Claims: ${claims.join("; ")}${limits && markup`<br>Limits: ${limits}`}</p>`;
+<p class="faint">${runFacts(report).join(" · ")}<br>Claims: ${claims.join("; ")}${limits && markup`<br>Limits: ${limits}`}</p>
+${missing.length > 0 && markup`<p class="hint">${missing.map((sentence) => markup`${sentence}<br>`)}</p>`}`;
 }
 
 /** A card for the problems, and one for each fault. */
@@ -72,7 +92,7 @@ function card({ lead, folded }: Fault, anchorOf: AnchorOf): Markup {
 <div class="folded" id="${anchorOf(failure)}">${failureHtml(failure)}</div></details>\n`,
   );
   return markup`<section class="card ${lead.status}" id="${anchorOf(lead)}">
-<h2>${badge(lead.status)} <code>${lead.id}</code></h2>
+<h2>${badge(lead.status)} <code>${lead.id}</code> <small class="faint">${lead.status === "unjudged" ? lead.note : lead.harm && HARM_WORDS[lead.harm]}</small></h2>
 ${failureHtml(lead)}${others.length > 0 && markup`<h3>Probably the same fault</h3>\n${others}`}</section>\n`;
 }
 

@@ -1,6 +1,6 @@
 import { visit } from "jsonc-parser";
 import type { Capability } from "../../conformance/profiles/registry.js";
-import { avoids, type Limits } from "../../conformance/protocol/limits.js";
+import { type Avoidable, avoids, type Limits } from "../../conformance/protocol/limits.js";
 import type { Node } from "../../conformance/protocol/messages.js";
 import type { Patch } from "../sound/fault.js";
 import type { List } from "../sound/list.js";
@@ -40,13 +40,25 @@ export function inspectNodes<N extends Node>(nodes: N[], claims: Claims, limits:
     nodes.some(({ id, depends_on }) => id === "" || depends_on.includes("")),
     "an empty id",
   );
-  never(!claims.includes("validates") && sorter.duplicate(nodes), "a duplicate id");
-  never(!claims.includes("validates") && sorter.unknown(nodes), "an unknown dependency");
+  const validates = claims.includes("validates");
+  never((!validates || avoids(limits, "duplicates")) && sorter.duplicate(nodes), "a duplicate id");
+  never((!validates || avoids(limits, "unknown")) && sorter.unknown(nodes), "an unknown dependency");
   const order = sorter.kahn(sorter.wire(nodes));
   const ids = nodes.flatMap(({ id, depends_on }) => [id, ...depends_on]);
   never(nodes.length > (limits.nodes ?? Infinity), "more nodes than the limit");
   never(avoids(limits, "cycles") && order.length < nodes.length, "a cycle");
-  never(avoids(limits, "empty") && nodes.length === 0, "an empty graph");
+  const edges = nodes.flatMap(({ depends_on }) => [...new Set(depends_on)]);
+  const avoided = (name: Avoidable, sent: () => boolean, what: string): void =>
+    never(avoids(limits, name) && sent(), what);
+  avoided("self-loops", () => nodes.some(({ id, depends_on }) => depends_on.includes(id)), "a self-loop");
+  avoided(
+    "partial-cycles",
+    () => order.length < nodes.length && nodes.some(({ depends_on }) => depends_on.length === 0),
+    "a cycle beside a node with no dependency",
+  );
+  avoided("repeats", () => nodes.length + edges.length < ids.length, "a repeated dependency");
+  avoided("fan-out", () => new Set(edges).size < edges.length, "a second dependent");
+  avoided("empty", () => nodes.length === 0, "an empty graph");
   never(avoids(limits, "odd-ids") && !ids.every((id) => /^[a-z][0-9]+$/.test(id)), "an odd id");
   if (claims.includes("scale")) return order;
   const paths = new Map<Vertex, number>();
@@ -130,13 +142,33 @@ export function watchList(list: List, claims: Claims, limits: Limits): List {
   for (const [method, claim] of Object.entries(METHODS)) {
     before(list, method as keyof typeof METHODS, () => never(!claims.includes(claim), `tracker.${method}`));
   }
-  before(list, "add", ({ description, priority, parent }) => {
+  const naming = (...ids: number[]): void =>
+    never(avoids(limits, "unknown") && ids.some((id) => !list.find(id)), "an unknown id");
+  function depending(id: number, on: number): void {
+    const waiters = list.find(on)?.waiters ?? [];
+    never(avoids(limits, "self-loops") && id === on, "a task that depends on itself");
+    never(avoids(limits, "fan-out") && waiters.some((waiter) => waiter.id !== id), "a second dependent");
+  }
+  for (const method of ["get", "retry", "causes"] as const) before(list, method, naming);
+  before(list, "link", (id, on) => {
+    naming(id, on);
+    depending(id, on);
+    never(avoids(limits, "repeats") && list.find(id)?.depends_on.includes(on), "a repeated link");
+  });
+  before(list, "add", ({ description, depends_on, priority, parent }) => {
+    naming(...depends_on, ...(parent === undefined ? [] : [parent]));
+    for (const on of depends_on) depending(list.nextId, on);
+    never(avoids(limits, "repeats") && new Set(depends_on).size < depends_on.length, "a repeated dependency");
     never(list.rows.size >= (limits.nodes ?? Infinity), "more tasks than the limit");
     never(avoids(limits, "empty") && description === "", "an empty description");
     never(priority !== undefined && !claims.includes("queue"), "a priority");
     never(parent !== undefined && !claims.includes("subtasks"), "a parent");
   });
   before(list, "change", (id, status) => {
+    naming(id);
+    const row = list.find(id);
+    const isMade = row && list.forward(row, status) && (status === "FAILED" || !list.onlyFails(row));
+    never(avoids(limits, "bad-moves") && !isMade, `a bad move to ${status}`);
     const neither = !claims.includes("forced") && !claims.includes("strict");
     never(
       neither && list.find(id)?.status === "BLOCKED" && status !== "FAILED",
