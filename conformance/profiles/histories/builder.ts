@@ -14,11 +14,9 @@ export interface Values<C extends Call> {
 
 /** Makes up a history call by call, and keeps the model's state so that each call can suit it. */
 export class Builder<S extends State, C extends Call> {
-  readonly past: Made<S, C>[] = [];
+  past: Made<S, C>[] = [];
   /** Of this many calls that are drawn, the one that meets the most new situations is made. */
   draws = 1;
-  /** What a new situation is worth. */
-  worth: (situation: string) => number = () => 1;
   /** What follows a change, at these odds. Reads find hidden state that one kind of call leaves stale. */
   probes: { odds: number; commands: Command<S, C>[] } = { odds: 0, commands: [] };
   readonly #met = new Set<string>();
@@ -76,10 +74,9 @@ export class Builder<S extends State, C extends Call> {
     for (const call of calls) this.keep(this.try(call));
   }
 
-  /** What the situations are worth that the call would be the first to meet. */
-  gain(made: Made<S, C>): number {
-    const found = this.rules.situations(made, this.past).filter((situation) => !this.#met.has(situation));
-    return found.reduce((sum, situation) => sum + this.worth(situation), 0);
+  /** How many situations the call would be the first to meet. */
+  #gain(made: Made<S, C>): number {
+    return this.rules.situations(made, this.past).filter((situation) => !this.#met.has(situation)).length;
   }
 
   /** The best of several draws that may be made. */
@@ -100,7 +97,7 @@ export class Builder<S extends State, C extends Call> {
       const made = this.best(
         () => command(this),
         this.draws,
-        (each) => this.gain(each),
+        (each) => this.#gain(each),
       );
       this.keep(made);
       if (made) left--;

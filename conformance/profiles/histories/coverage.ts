@@ -26,8 +26,8 @@ export function situationsIn<S extends State, C extends Call>(
       found.push(...found.map((each) => `${each}, after a reopening`));
     if (process !== latest.process && held > 0)
       found.push(`${made.call.op} after a change in another process`);
-    if (!writes && unread > 0)
-      found.push(`${made.call.op} after ${unread > 1 ? "several unread changes" : "one unread change"}`);
+    if (!writes && unread > 0) found.push(`${made.call.op} after an unread change`);
+    if (!writes && unread > 1) found.push(`${made.call.op} after several unread changes`);
     if (made.call.op === rules.view.op) unread = 0;
     else if (changes(made) && made.call.op !== "add") unread++;
     if (changes(made)) latest = { process, situations: own, reopened: false };
@@ -49,6 +49,12 @@ export function situationsIn<S extends State, C extends Call>(
   });
 }
 
+/** Only kills count each time that they are met. */
+export function distinct(situations: string[]): string[] {
+  const isKill = (situation: string): boolean => situation.startsWith("kills ");
+  return [...new Set(situations.filter((situation) => !isKill(situation))), ...situations.filter(isKill)];
+}
+
 export function coverageOf<S extends State, C extends Call>(
   rules: Rules<S, C>,
   history: History<C>,
@@ -64,5 +70,5 @@ export function coverageOf<S extends State, C extends Call>(
     unsure >= 0 && at >= unsure ? found.map((situation) => `perhaps ${situation}`) : found,
   );
   const starts = (history.stored ?? 1) - 1 + entries.filter(({ step }) => step.op === "kill").length;
-  return { situations, cost: entries.length + PROCESS_COST * starts };
+  return { situations: distinct(situations), cost: entries.length + PROCESS_COST * starts };
 }

@@ -56,39 +56,12 @@ export function builderFor<S extends State, C extends Call>(
   return new Builder(rules, random, order, values(random, order));
 }
 
-/** A candidate for the opening: each call is chosen for the essential situations that it adds, and leads to. */
-function buildDense<S extends State, C extends Call>(
-  source: Source<S, C>,
-  builder: Builder<S, C>,
-  essential: ReadonlySet<string>,
-): void {
-  const { random, rules, past, terms } = builder;
-  const { writes, reads, others } = source.commands(terms);
-  const commands = [...writes, ...writes, ...reads, ...others];
-  Object.assign(builder, { draws: 2, worth: (situation: string) => Number(essential.has(situation)) });
-  source.addGraph(builder, random.int(0, 4));
-  let worthKeeping = 0;
-  for (const step of range(random.int(6, 24))) {
-    // A call that leaves the implementation a choice of state is the last that can be relied on.
-    const isLast = (made: Made<S, C>): boolean => rules.mayRefuse?.(made) === true;
-    const score = (made: Made<S, C>): number =>
-      isLast(made) && step < 5 ? -1 : builder.gain(made) + (changes(made) ? 0.5 : 0);
-    const made = builder.best(() => random.pick(commands)(builder), 8, score);
-    const gain = made ? builder.gain(made) : 0;
-    if (!made || (gain === 0 && (!changes(made) || isLast(made)))) continue;
-    builder.keep(made);
-    if (gain > 0) worthKeeping = past.length;
-    if (isLast(made)) break;
-  }
-  past.splice(worthKeeping);
-}
-
 /** Opens the folder again after some of the changes, at times after other tasks were held. */
-function reopened<S extends State, C extends Call>(
+export function reopened<S extends State, C extends Call>(
   { past, random }: Builder<S, C>,
+  odds: number,
   elsewhere: C[],
 ): Step<C>[] {
-  const odds = past.length > 100 ? 0.01 : random.pick([0.15, 0.4, 1]);
   const detours: Step<C>[][] = [[{ op: "new" }], [{ op: "open", folder: 1 }]];
   const steps = past.flatMap((made): Step<C>[] => {
     if (!changes(made) || !random.chance(odds)) return [made.call];
@@ -123,16 +96,17 @@ function extentOf({ before, after, call }: Made<State, Call>): number {
  * Each kill comes in a run of calls by one command, chosen for how much they store. The first of them tell how long
  * such a call takes. It ends with a reopening, since what is written on top of a torn write goes missing only then.
  */
-function killed<S extends State, C extends Call>(
+export function drawKills<S extends State, C extends Call>(
   source: Source<S, C>,
-  builder: Builder<S, C>,
-  { index }: Order,
-): Step<C>[] {
-  const { random, rules, past, terms } = builder;
-  const { writes } = source.commands(terms);
+  random: Random,
+  order: Order,
+): History<C> {
+  const builder = builderFor(source, random, order);
+  const { rules, past } = builder;
+  const { writes } = source.commands(order);
   const kills = new Map<number, Kill>();
   const [count, length] = rules.pipelined ? [2, 8] : [4, 2];
-  for (const kill of range(count).map((each) => index * count + each)) {
+  for (const kill of range(count).map((each) => order.index * count + each)) {
     const command = writes[kill % writes.length] as Command<S, C>;
     source.addGraph(builder, source.busySize / (rules.pipelined ? 1 : 2));
     builder.extend(2, builder.some(writes, 1));
@@ -147,8 +121,10 @@ function killed<S extends State, C extends Call>(
     });
   }
   builder.extend(4, builder.some(writes, 1));
-  const steps = [...builder.calls, REOPEN];
-  return steps.flatMap((step, place): Step<C>[] => [kills.get(place) ?? [], step].flat() as Step<C>[]);
+  const steps = [...builder.calls, REOPEN].flatMap(
+    (step, place) => [kills.get(place) ?? [], step].flat() as Step<C>[],
+  );
+  return { steps, watch: "changes", stored: 1, claims: [...order.claims] };
 }
 
 /** Calls that race are chosen so that their order matters, as when one of them would keep the other from being made. */
@@ -160,8 +136,9 @@ export function drawRace<S extends State, C extends Call>(
   const builder = builderFor(source, random, order);
   const { rules } = builder;
   const { writes, reads } = source.commands(order);
-  source.addGraph(builder, source.busySize / 2);
-  builder.extend(random.int(0, source.busySize / 4), builder.some(writes, 0.5));
+  const size = Math.floor(Math.min(source.busySize, order.limits.nodes ?? source.busySize) / 2);
+  source.addGraph(builder, size);
+  builder.extend(random.int(0, Math.floor(size / 2)), builder.some(writes, 0.5));
   const setup = builder.calls;
   const usual = writes[order.index % writes.length] as Command<S, C>;
   const bursts = range(random.chance(0.75) ? 2 : random.int(3, MOST_PROCESSES)).map((): C[] => []);
@@ -174,7 +151,8 @@ export function drawRace<S extends State, C extends Call>(
       (made) => Number(changes(made)),
     );
     if (!first || !changes(first)) continue;
-    const rivals = random.chance(0.5) ? [command] : random.chance(0.9) ? writes : reads;
+    const rivals =
+      Math.floor(order.index / writes.length) % 2 === 0 ? [command] : random.chance(0.9) ? writes : reads;
     const conflict = (made: Made<S, C>): number => {
       const [second, reversed] = [
         remade(rules, made, undefined, first.after),
@@ -185,7 +163,7 @@ export function drawRace<S extends State, C extends Call>(
     const calls = [first.call];
     for (const _ of bursts.slice(1)) {
       builder.useUpName();
-      const rival = builder.best(() => random.pick(rivals)(builder), 24, conflict);
+      const rival = builder.best(() => random.pick(rivals)(builder), tries % 3 < 2 ? 24 : 2, conflict);
       if (rival) calls.push(rival.call);
     }
     if (
@@ -203,29 +181,29 @@ export function drawRace<S extends State, C extends Call>(
       bursts[process]?.push(call);
     }
   }
-  return { setup, bursts, lockstep: order.index % 3 < 2, claims: [...order.claims] };
+  // Few calls truly overlap, so a short race is run several times.
+  const rounds = Math.ceil(6 / Math.max(1, (bursts[0] as C[]).length));
+  return { setup, bursts, rounds, lockstep: order.index % 3 < 2, claims: [...order.claims] };
 }
 
 export function drawHistory<S extends State, C extends Call>(
   source: Source<S, C>,
   random: Random,
   order: Order,
-  essential: ReadonlySet<string>,
 ): History<C> {
-  const { storage, opening } = order;
-  const builder = builderFor(source, random, order);
-  const history: History<C> = { steps: [], watch: "changes", claims: [...order.claims] };
-  if (storage === "killed") return { ...history, stored: 1, steps: killed(source, builder, order) };
-  if (opening) buildDense(source, builder, essential);
-  else source.build(builder, order);
-
-  const other = builderFor(source, random, order);
+  const [builder, other] = [builderFor(source, random, order), builderFor(source, random, order)];
+  source.build(builder, order);
   source.addGraph(other, 2);
-  if (storage === "reopened") return { ...history, stored: 1, steps: reopened(builder, other.calls) };
-  const watch = isUnwatched(order) ? "end" : "changes";
-  const stored = opening ? 2 : 3;
-  if (storage === "turns")
-    return { ...history, watch, stored, steps: inTurns(random, builder.calls, stored) };
+  const history: History<C> = {
+    steps: [],
+    watch: isUnwatched(order) ? "end" : "changes",
+    claims: [...order.claims],
+  };
+  if (order.storage === "reopened") {
+    const odds = builder.past.length > 100 ? 0.01 : random.pick([0.15, 0.4, 1]);
+    return { ...history, stored: 1, steps: reopened(builder, odds, other.calls) };
+  }
+  if (order.storage === "turns") return { ...history, stored: 3, steps: inTurns(random, builder.calls, 3) };
   const sequel: Step<C>[] = order.index % 16 === 7 ? [{ op: "new" }, ...other.calls] : [];
-  return { ...history, watch, steps: [...builder.calls, ...sequel] };
+  return { ...history, steps: [...builder.calls, ...sequel] };
 }

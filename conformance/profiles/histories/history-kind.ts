@@ -1,5 +1,6 @@
-import { type CaseKind, testCase } from "../../core/case-kind.js";
-import { coverageOf, situationsIn } from "./coverage.js";
+import { type CaseKind, type Coverage, testCase } from "../../core/case-kind.js";
+import type { Terms } from "../../core/requirement.js";
+import { coverageOf, distinct, situationsIn } from "./coverage.js";
 import { exhibitOf } from "./exhibit.js";
 import { featuresIn, withoutFeature } from "./features.js";
 import { type History, historySchema, isSendable, predict, rewritten, termsOf } from "./history.js";
@@ -13,6 +14,7 @@ export type HistoryKind<S extends State, C extends Call> = CaseKind<History<C>, 
 export function historyKind<S extends State, C extends Call>(rules: Rules<S, C>): HistoryKind<S, C> {
   // The search asks for these again and again, and each time would take a run of the model.
   const features = new WeakMap<History<C>, string[]>();
+  const predicted = new WeakMap<History<C>, Coverage & { terms: Terms }>();
   const kind: HistoryKind<S, C> = {
     name: rules.profile.name,
     schema: historySchema(rules.call),
@@ -33,9 +35,17 @@ export function historyKind<S extends State, C extends Call>(rules: Rules<S, C>)
       return overfills ? "nodes" : undefined;
     },
 
-    coverage: (history, terms) => coverageOf(rules, history, terms),
+    coverage(history, terms) {
+      if (predicted.get(history)?.terms !== terms)
+        predicted.set(history, { terms, ...coverageOf(rules, history, terms) });
+      const { situations, cost } = predicted.get(history) as Coverage;
+      return { situations, cost };
+    },
     run: (history, pool) => new HistoryRunner(rules, history, pool).run(),
-    met: ({ history, entries }) => situationsIn(rules, history, entries).flat(),
+    met: ({ history, entries }, terms) =>
+      rules.mayRefuse || kind.dependsOnTiming?.(history)
+        ? distinct(situationsIn(rules, history, entries).flat())
+        : kind.coverage(history, terms).situations,
 
     *relevant(history, trace) {
       for (const steps of relevantSteps(rules, history, trace)) yield rewritten(rules, { ...history, steps });

@@ -1,15 +1,13 @@
-import { testCase } from "../../core/case-kind.js";
+import { type TestCase, testCase } from "../../core/case-kind.js";
 import type { Scope, Suite } from "../../core/profile.js";
 import { essentialsOf, type Requirement, type Terms, unclaimed } from "../../core/requirement.js";
 import { range } from "../../generators/shapes.js";
 import { type Avoidable, avoids } from "../../protocol/limits.js";
-import { drawHistory, drawRace, type Order, type Source, STORAGES, type Storage } from "./draw.js";
+import { drawHistory, drawKills, drawRace, type Order, type Source, STORAGES, type Storage } from "./draw.js";
 import type { HistoryKind } from "./history-kind.js";
+import { openingOf } from "./opening.js";
 import { raceKind } from "./race-kind.js";
 import type { Call, State } from "./rules.js";
-
-/** How many of the opening's candidates have each storage. */
-const IN_OPENING: Record<Storage, number> = { memory: 12, reopened: 3, killed: 1, turns: 2, raced: 2 };
 
 /** The essential numbers of kills and races. The spec states them. */
 export const KILLS = ["kills during a call", 6] as const;
@@ -38,22 +36,36 @@ export function historySuite<S extends State, C extends Call>(
   source: Source<S, C>,
   histories: HistoryKind<S, C>,
   requirements: Requirement[],
-): Pick<Suite, "requirements" | "kinds" | "draw" | "casesPerRun"> {
+): Required<Pick<Suite, "requirements" | "kinds" | "written" | "draw" | "casesPerRun">> {
   const races = raceKind(source.rules, histories);
+  const openings = new Map<string, TestCase[]>();
+  // The situations of storage come of running the same calls in other ways, and `scale` has cases of its own.
   const essentialUnder = (terms: Terms): string[] =>
     requirements
-      .filter((requirement) => unclaimed(requirement, terms.claims).length === 0)
+      .filter(
+        (requirement) =>
+          unclaimed(requirement, terms.claims).length === 0 &&
+          !requirement.needs?.some((need) => ["durable", "shared", "scale"].includes(need)),
+      )
       .flatMap((requirement) => [...essentialsOf(requirement, terms).keys()]);
   return {
     requirements,
     kinds: [histories, races],
     casesPerRun: (terms) =>
       claimedStorages(terms).reduce((sum, storage) => sum + source.cases[storage], 0) / 100,
+    written(terms) {
+      const key = JSON.stringify([[...terms.claims], terms.limits]);
+      if (!openings.has(key))
+        openings.set(key, openingOf(source, { histories, races }, terms, essentialUnder(terms)));
+      return openings.get(key) as TestCase[];
+    },
     draw(random, scope) {
-      const order = orderFor(scope, scope.opening ? IN_OPENING : source.cases);
+      const order = orderFor(scope, source.cases);
       if (order.storage === "raced") return testCase(races, drawRace(source, random, order));
-      const essential = new Set(scope.opening ? essentialUnder(scope) : []);
-      return testCase(histories, drawHistory(source, random, order, essential));
+      return testCase(
+        histories,
+        (order.storage === "killed" ? drawKills : drawHistory)(source, random, order),
+      );
     },
   };
 }

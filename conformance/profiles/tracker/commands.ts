@@ -30,7 +30,7 @@ function onTask(op: "get" | "retry" | "causes", test?: (task: Task) => boolean, 
 
 function change(test: ((task: Task) => boolean) | undefined, ...statuses: Status[]): Command {
   return (builder) => {
-    const task = some(builder, test);
+    const task = some(builder, test, 0.1);
     return task === undefined ? undefined : { op: "change", task, status: builder.random.pick(statuses) };
   };
 }

@@ -39,14 +39,12 @@ function values(random: Random, order: Order): Values<Call> {
   const rich = order.opening || order.storage === "reopened";
   const [base, spread] = [random.pick(PRIORITY_BASES), random.pick([2, 7, 60])];
   const priorities = [() => random.int(-2, 3), () => random.int(0, spread), () => random.int(-12, 120)];
-  const priority =
-    random.chance(rich ? 0.3 : 0.1) && !largeOf(order)
-      ? () => base + random.int(0, 3)
-      : random.pick(priorities);
+  const isHuge = !largeOf(order) && random.chance(order.opening ? 0.6 : rich ? 0.3 : 0.1);
+  const priority = isHuge ? () => base + random.int(0, 3) : random.pick(priorities);
   const odds = {
     priority: order.claims.has("queue") && (rich || largeOf(order) || random.chance(0.7)) ? 0.8 : 0,
-    text: random.chance(rich ? 0.7 : 0.15) ? 0.7 : 0,
-    repeat: random.chance(rich ? 0.3 : 0.1) ? 0.5 : 0,
+    text: order.opening || random.chance(rich ? 0.7 : 0.15) ? 0.5 : 0,
+    repeat: order.opening || random.chance(0.15) ? 0.3 : 0,
   };
   const usual = awkwardText(random);
   function text(): string {

@@ -167,7 +167,7 @@ const requirements: Requirement[] = [
     essential: [
       "get of a task that is FAILED by cascade",
       "get of a task that is READY_TO_EXECUTE",
-      "get after one unread change",
+      "get after an unread change",
     ],
     owns: ["views-agree", "unread calls"],
   },
@@ -453,7 +453,7 @@ export const suite: Suite = {
   ...shared,
   kinds: [...shared.kinds, largeLists],
   simplest: testCase(histories, { steps: [{ op: "add", name: "a", on: [] }], watch: "calls" }),
-  written: largeCases,
+  written: (terms) => [...shared.written(terms), ...largeCases(terms)],
 
   small(terms, thorough) {
     const size = exhaustiveSize(thorough);

@@ -180,28 +180,26 @@ function ofEffects(made: Made): string[] {
     call.op === "change" ? `a change to ${target.status}` : call.op === "add" ? "a subtask" : `a ${call.op}`;
   const moved = new Set([target.id, ...sideEffects(made).map(({ id }) => id)]);
   const found = new Set<string>();
+  const beside = new Set<string>();
   for (const [place, was] of before.tasks.entries()) {
-    const { id, status, subtasks } = after.tasks[place] as Task;
-    const awaited = prerequisites(after.tasks[place] as Task);
-    if (id === target.id) continue;
+    const task = after.tasks[place] as Task;
+    const awaited = prerequisites(task);
+    if (task === target) continue;
     if (!awaited.some((other) => moved.has(other))) {
-      found.add(
-        `${cause} beside ${target.subtasks.includes(id) ? "its subtask" : "a task"} that is ${status}`,
-      );
-      continue;
+      if (target.subtasks.includes(task.id)) found.add(`${cause} beside its subtask that is ${task.status}`);
+      else beside.add(task.status);
+    } else {
+      const isParent = task.subtasks.some((other) => moved.has(other));
+      const whom = isParent
+        ? "a parent"
+        : awaited.includes(target.id)
+          ? "a dependent"
+          : "an indirect dependent";
+      const effect =
+        was.status === task.status ? `leaves ${whom} ${standing(was)}` : `makes ${whom} ${task.status}`;
+      const detail = `which was ${was.status} with ${count(awaited.length, "prerequisite", "prerequisites")}`;
+      found.add(`${cause} ${effect}`).add(`${cause} ${effect}, ${detail}`);
     }
-    const whom = subtasks.some((other) => moved.has(other))
-      ? "a parent"
-      : awaited.includes(target.id)
-        ? "a dependent"
-        : "an indirect dependent";
-    const effect =
-      was.status === status ? `${cause} leaves ${whom} ${standing(was)}` : `${cause} makes ${whom} ${status}`;
-    found
-      .add(effect)
-      .add(
-        `${effect}, which was ${was.status} with ${count(awaited.length, "prerequisite", "prerequisites")}`,
-      );
   }
-  return [...found];
+  return [...found, ...[...beside].map((status) => `${cause} beside a task that is ${status}`)];
 }
