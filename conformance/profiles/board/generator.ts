@@ -117,18 +117,19 @@ function commands({ claims }: Terms): Record<"writes" | "reads" | "others", Comm
   return { writes: claimed(WRITES), others: claimed(OTHERS), reads: views.map((op) => () => ({ op })) };
 }
 
-/** Adds a task for each node, and gives their titles. */
-export function addShape(builder: Builder, shape: Shape): string[] {
+/** Adds a task for each node, and gives their titles. With `linked`, they come in any order and are linked afterwards. */
+export function addShape(builder: Builder, shape: Shape, linked = false): string[] {
+  const { random } = builder;
   const titles: string[] = [];
-  for (const edges of shape) {
-    const id = builder.newName();
-    builder.make({
-      op: "add",
-      id,
-      on: builder.random.shuffle(edges).map((other) => titles[other] as string),
-    });
-    titles.push(id);
+  const title = (node: number): string => titles[node] as string;
+  const links: [number, number][] = [];
+  for (const node of linked ? random.shuffle(range(shape.length)) : range(shape.length)) {
+    const edges = random.shuffle(shape[node] as number[]);
+    links.push(...edges.filter((other) => !title(other)).map((other): [number, number] => [node, other]));
+    titles[node] = builder.newName();
+    builder.make({ op: "add", id: title(node), on: edges.filter(title).map(title) });
   }
+  builder.make(...links.map(([node, other]): Call => ({ op: "link", id: title(node), on: title(other) })));
   return titles;
 }
 
@@ -159,9 +160,12 @@ export function play(builder: Builder, order: Order): void {
   const { writes, reads, others } = commands(terms);
   const all = [...writes, ...others];
   builder.draws = 3;
-  builder.probes = isUnwatched(order)
-    ? { odds: 0.4, commands: random.shuffle(reads) }
-    : { odds: random.pick([0.1, 0.3]), commands: reads.slice(1) };
+  const [views, odds] = isUnwatched(order)
+    ? [random.shuffle(reads), 0.4]
+    : [reads.slice(1), random.pick([0.1, 0.3])];
+  // A new task may get the id of one that is gone.
+  const refill: Command = () => (builder.calls.at(-1)?.op === "remove" ? add()(builder) : undefined);
+  builder.probes = [[0.6, refill], ...views.map((view): [number, Command] => [odds, view])];
   // Each command in turn is the one that a history is mostly about.
   builder.extend(random.int(8, 16), [
     [12, all[order.index % all.length] as Command],
@@ -175,14 +179,20 @@ export function play(builder: Builder, order: Order): void {
 function build(builder: Builder, order: Order): void {
   const { random, terms } = builder;
   const { index } = order;
-  if (index % 5 === 0) {
-    addShape(builder, (FULL[(index / 5) % FULL.length] as typeof anyShape)(random, roomOn(builder)));
-    builder.draws = 6;
-    builder.make({ op: "list" });
-    if (terms.claims.has("refuses-cycles")) builder.extend(12, [[1, cyclicLink]]);
-    if (random.chance(0.7)) builder.extend(MOST_TASKS - 1, [[1, finish]]);
-  } else
-    addShape(builder, anyShape(random, Math.min(random.pick([2, 3, 3, 3, 4, 4, 5, 6]), roomOn(builder))));
+  const isFull = index % 5 === 0;
+  const size = isFull ? roomOn(builder) : Math.min(random.pick([2, 3, 3, 3, 4, 4, 5, 6]), roomOn(builder));
+  const shapeOf = isFull ? (FULL[(index / 5) % FULL.length] as typeof anyShape) : anyShape;
+  addShape(builder, shapeOf(random, size), terms.claims.has("link") && index % 3 === 2);
+  builder.draws = 6;
+  if (terms.claims.has("refuses-cycles")) builder.extend(isFull ? 12 : random.int(0, 2), [[1, cyclicLink]]);
+  if (isFull) {
+    // The widest task's dependencies are finished in the order given or against it, since a cap cuts one end off.
+    const [widest = []] = builder.state.tasks
+      .map(({ depends_on }) => depends_on)
+      .sort((a, b) => b.length - a.length);
+    const ids = index % 2 === 0 ? widest : widest.toReversed();
+    builder.make({ op: "list" }, ...ids.map((id): Call => ({ op: "set", id, state: "done" })));
+  }
   // Tasks come and go until a counter has two digits.
   if (index % 20 === 1)
     for (const _ of range(3)) for (const command of [add(), remove]) builder.extend(4, [[1, command]]);

@@ -21,6 +21,10 @@ function isRefusable({ claims, limits }: Terms): boolean {
   return !avoids(limits, "repeats") || capabilities.some((capability) => claims.has(capability));
 }
 
+/** One dependency that is not satisfied is enough, wherever it is listed. */
+const guarded = (move: string): string[] =>
+  ["first", "last"].map((end) => `a blocked ${move} whose ${end} dependency is done`);
+
 const requirements: Requirement[] = [
   {
     id: "board.add",
@@ -228,7 +232,7 @@ const requirements: Requirement[] = [
     sentence: "An open task cannot be started while a dependency is not satisfied.",
     needs: ["guards-start"],
     harm: "work",
-    essential: ["a blocked start"],
+    essential: guarded("start"),
     owns: ["blocked start"],
   },
   {
@@ -236,7 +240,7 @@ const requirements: Requirement[] = [
     sentence: "An open task cannot be set to done while a dependency is not satisfied.",
     needs: ["guards-done"],
     harm: "work",
-    essential: ["a blocked finish", "a blocked finish on tasks in different states"],
+    essential: guarded("finish"),
     owns: ["blocked finish"],
   },
   {

@@ -91,6 +91,8 @@ function ofWrite({ before, after, claims }: Made, call: Write, past: Made[]): st
       : []),
     ...named.map((other) => `on a task that is ${was(other)}`),
     ...named.map((other) => `on a task that is ${was(other)}, which leaves its task ${task && is(task)}`),
+    ...when(named.length > 1, `whose first dependency is ${named[0]?.state}`),
+    ...when(named.length > 1, `whose last dependency is ${named.at(-1)?.state}`),
     ...when(new Set(named.map(({ state }) => state)).size > 1, "on tasks in different states"),
     ...below.flatMap((other) => {
       const effect = `that ${was(other) === is(other) ? "leaves" : "makes"} a dependent ${is(other)}`;

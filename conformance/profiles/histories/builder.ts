@@ -17,8 +17,8 @@ export class Builder<S extends State, C extends Call> {
   past: Made<S, C>[] = [];
   /** Of this many calls that are drawn, the one that meets the most new situations is made. */
   draws = 1;
-  /** What follows a change, at these odds. Reads find hidden state that one kind of call leaves stale. */
-  probes: { odds: number; commands: Command<S, C>[] } = { odds: 0, commands: [] };
+  /** What follows a change, each at its odds. Reads find hidden state that one kind of call leaves stale. */
+  probes: Weighted<S, C> = [];
   readonly #met = new Set<string>();
   #names = 0;
 
@@ -102,8 +102,7 @@ export class Builder<S extends State, C extends Call> {
       this.keep(made);
       if (made) left--;
       if (!made || !changes(made)) continue;
-      for (const probe of this.probes.commands)
-        if (this.random.chance(this.probes.odds)) this.make(probe(this));
+      for (const [odds, probe] of this.probes) if (this.random.chance(odds)) this.make(probe(this));
     }
   }
 

@@ -67,7 +67,7 @@ export function reopened<S extends State, C extends Call>(
     if (!changes(made) || !random.chance(odds)) return [made.call];
     return [
       made.call,
-      ...(random.chance(0.1) ? [...random.pick(detours), ...elsewhere.splice(0)] : []),
+      ...(random.chance(0.25) ? [...random.pick(detours), ...elsewhere.splice(0)] : []),
       REOPEN,
     ];
   });

@@ -29,10 +29,14 @@ function inOneProcess<C extends Call>(history: History<C>): History<C> {
 const SETTINGS: Record<string, Setting> = {
   kills: {
     has: (history) => uses(history, "kill"),
-    without: (history) => [
-      { ...history, steps: history.steps.filter(({ op }) => op !== "kill") },
-      { ...history, steps: history.steps.map((step) => (step.op === "kill" ? REOPEN : step)) },
-    ],
+    // A kill is followed by a list.
+    without: <C extends Call>(history: History<C>) =>
+      [[], [REOPEN]].map((instead) => ({
+        ...history,
+        steps: history.steps
+          .flatMap((step) => (step.op === "kill" ? [...instead, { op: "list" } as C] : [step]))
+          .concat({ op: "list" } as C),
+      })),
   },
   processes: { has: ({ stored = 0 }) => stored > 1, without: (history) => [inOneProcess(history)] },
   storage: {

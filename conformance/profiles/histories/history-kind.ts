@@ -4,7 +4,7 @@ import { coverageOf, distinct, situationsIn } from "./coverage.js";
 import { exhibitOf } from "./exhibit.js";
 import { featuresIn, withoutFeature } from "./features.js";
 import { type History, historySchema, isSendable, predict, rewritten, termsOf } from "./history.js";
-import { HistoryRunner, type HistoryTrace } from "./history-runner.js";
+import { HistoryRunner, type HistoryTrace, lookCloser } from "./history-runner.js";
 import type { Call, Rules, State } from "./rules.js";
 import { fewerSteps, relevantSteps } from "./smaller.js";
 
@@ -41,7 +41,20 @@ export function historyKind<S extends State, C extends Call>(rules: Rules<S, C>)
       const { situations, cost } = predicted.get(history) as Coverage;
       return { situations, cost };
     },
-    run: (history, pool) => new HistoryRunner(rules, history, pool).run(),
+    async run(history, pool) {
+      const trace = await new HistoryRunner(rules, history, pool).run();
+      const { step, position = 0 } = trace.entries.at(-1) ?? {};
+      const isExact = history.watch === "calls" && (step?.op !== "list" || rules.view.op === "list");
+      if (!isExact)
+        await lookCloser(
+          rules,
+          trace,
+          { ...history, steps: history.steps.slice(0, position + 1) },
+          pool,
+          step?.op === "list",
+        );
+      return trace;
+    },
     met: ({ history, entries }, terms) =>
       rules.mayRefuse || kind.dependsOnTiming?.(history)
         ? distinct(situationsIn(rules, history, entries).flat())

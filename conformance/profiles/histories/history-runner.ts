@@ -1,9 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
 import { brokeDown, type Trace, traced } from "../../core/case-kind.js";
+import { Stopped } from "../../core/stopped.js";
 import type { AdapterPool } from "../../protocol/adapter-pool.js";
 import { Breakdown, breakdownOf } from "../../protocol/breakdown.js";
 import type { Pending, Session } from "../../protocol/session.js";
-import { Course, type Entry, type History, isCall, type Step } from "./history.js";
+import { Course, type Entry, type History, isCall, type Step, withLists } from "./history.js";
 import { type Kill, killDuring } from "./kill.js";
 import { batchSize, noteBatch } from "./pace.js";
 import { attempt, type Call, type Made, type Rules, remade, type State, type WrongAnswer } from "./rules.js";
@@ -180,7 +181,7 @@ export class HistoryRunner<S extends State, C extends Call> {
       course.enter(made.call, 0, made);
     }
     Object.assign(listing, remade(rules, listing, listing.answer, course.state));
-    trace.mismatch = rules.judge(listing, []);
+    trace.mismatch = rules.judge(listing, killed.past);
   }
 
   /** The leading calls whose effect the listing shows. If it fits none, a lone call is taken to have been made. */
@@ -193,4 +194,29 @@ export class HistoryRunner<S extends State, C extends Call> {
     const count = calls.findLastIndex(({ after }) => fits(after)) + 1;
     return count === 0 && calls.length === 1 && !fits(listing.before) ? calls : calls.slice(0, count);
   }
+}
+
+/**
+ * Where calls went unread before a wrong answer, an earlier one may be at fault. The same calls with every one read,
+ * and `listed` too, tell which. The mismatch takes its aspect from that run, if it fails too.
+ */
+export async function lookCloser<S extends State, C extends Call>(
+  rules: Rules<S, C>,
+  trace: Trace,
+  history: History<C>,
+  pool: AdapterPool,
+  listed: boolean,
+): Promise<void> {
+  const { mismatch, breakdown } = trace;
+  if (!mismatch || breakdown) return;
+  const calls = history.steps.flatMap((step) => (step.op === "kill" ? [] : [step]));
+  const steps = listed ? withLists(rules, calls) : calls;
+  const closer = await new HistoryRunner(rules, { ...history, steps, watch: "calls" }, pool)
+    .run()
+    .catch((error) => {
+      // The mismatch stands even if the run is stopped meanwhile.
+      if (!(error instanceof Stopped)) throw error;
+    });
+  if (closer?.breakdown) await pool.sweep();
+  else if (closer?.mismatch) mismatch.aspect = closer.mismatch.aspect;
 }

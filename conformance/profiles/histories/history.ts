@@ -49,6 +49,17 @@ export function isCall<C extends Call>(step: Step<C>): step is CallStep<C> {
   return step.op !== "new" && step.op !== "open" && step.op !== "kill";
 }
 
+/** The steps with a `list` after each write, unless that is the view, which is read anyway. */
+export function withLists<C extends Call>(
+  { view, writes }: Pick<Rules<State, C>, "view" | "writes">,
+  steps: Step<C>[],
+): Step<C>[] {
+  if (view.op === "list") return steps;
+  return steps.flatMap((step) =>
+    isCall(step) && writes(step) ? [step, { op: "list", by: step.by } as CallStep<C>] : [step],
+  );
+}
+
 /** A step that was taken, or one that the harness `added` for the step at `position`. */
 export interface Entry<S extends State, C extends Call> {
   step: Step<C>;

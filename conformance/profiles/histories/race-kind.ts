@@ -2,8 +2,9 @@ import { z } from "zod";
 import { type CaseKind, testCase } from "../../core/case-kind.js";
 import { shorter } from "../../generators/smaller.js";
 import { exhibitOf } from "./exhibit.js";
-import { type History, isCall, predict, rewritten } from "./history.js";
+import { type History, isCall, predict, rewritten, withLists } from "./history.js";
 import type { HistoryKind } from "./history-kind.js";
+import { lookCloser } from "./history-runner.js";
 import { PROCESS_COST } from "./kill.js";
 import { placesOf, type Race, type RaceTrace, runRace, setupOf, type Volley, volleysOf } from "./race.js";
 import { type Call, type Rules, remade, type State } from "./rules.js";
@@ -40,6 +41,11 @@ export function raceKind<S extends State, C extends Call>(
   histories: HistoryKind<S, C>,
 ): RaceKind<S, C> {
   const sortOf = (place: C[][]): string | undefined => rules.sortOfRace?.(place.flat());
+
+  const listed = (history: History<C>): History<C> => ({
+    ...history,
+    steps: withLists(rules, history.steps),
+  });
 
   function situationsOf(volleys: Volley<S, C>[]): string[] {
     return volleys.flatMap(placesOf).flatMap((place) => {
@@ -85,7 +91,9 @@ export function raceKind<S extends State, C extends Call>(
           ),
         ];
       if (feature === "race")
-        return race.bursts.map((_, first) => testCase(histories, rewritten(rules, inTurn(race, first))));
+        return race.bursts.map((_, first) =>
+          testCase(histories, rewritten(rules, listed(inTurn(race, first)))),
+        );
       const others = histories.without(inTurn(race), feature);
       const stillRaces = rules.features.some(({ name }) => name === feature);
       return stillRaces
@@ -114,6 +122,7 @@ export function raceKind<S extends State, C extends Call>(
       let trace = await runRace(rules, race, pool);
       for (let round = 1; round < (race.rounds ?? 1) && !trace.mismatch && !trace.breakdown; round++)
         trace = { ...(await runRace(rules, race, pool)), earlier: [...trace.earlier, ...trace.volleys] };
+      await lookCloser(rules, trace, inTurn(race), pool, true);
       return trace;
     },
     met: ({ earlier, volleys }) => situationsOf([...earlier, ...volleys]),

@@ -166,7 +166,8 @@ function build(builder: Builder, order: Order): void {
     inspect(builder);
   } else {
     const probes = [...reads, ...(terms.claims.has("strict") ? [COMMANDS.force] : [])];
-    builder.probes = { odds: random.pick([0, 0.3, 1]), commands: random.some(probes, random.int(1, 3)) };
+    const odds = random.pick([0, 0.3, 1]);
+    builder.probes = random.some(probes, random.int(1, 3)).map((probe) => [odds, probe]);
   }
   const odds = order.storage === "memory" ? random.pick([0.3, 0.6, 0.9]) : 0.9;
   for (const _ of range(large ? Number(large.round >= 2) : random.int(1, 3))) {
