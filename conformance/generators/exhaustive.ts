@@ -12,7 +12,7 @@ export function* subsets<T>(items: readonly T[]): Generator<T[]> {
 }
 
 /** Every directed graph of 1 to `size` nodes, self-loops included, smallest first. */
-function* directedGraphs(size: number): Generator<Node[]> {
+export function* directedGraphs(size: number): Generator<Node[]> {
   for (const count of range(size + 1).slice(1)) {
     const nodes = range(count);
     for (let mask = 0; mask < 2 ** (count * count); mask++) {
@@ -28,8 +28,4 @@ function hasSelfLoop(nodes: Node[]): boolean {
 
 export function* acyclicGraphs(size: number): Generator<Node[]> {
   for (const nodes of directedGraphs(size)) if (!hasSelfLoop(nodes) && isAcyclic(nodes)) yield nodes;
-}
-
-export function* cyclicGraphs(size: number): Generator<Node[]> {
-  for (const nodes of directedGraphs(size)) if (hasSelfLoop(nodes) || !isAcyclic(nodes)) yield nodes;
 }

@@ -3,7 +3,7 @@ import type { TestCase } from "../../core/case-kind.js";
 import type { SmallCases } from "../../core/profile.js";
 import type { Terms } from "../../core/requirement.js";
 import { ID_FAMILIES } from "../../generators/awkward.js";
-import { cyclicGraphs, exhaustiveSize } from "../../generators/exhaustive.js";
+import { directedGraphs, exhaustiveSize } from "../../generators/exhaustive.js";
 import { UNKNOWN_ID } from "../../generators/faults.js";
 import { invalidIdGraphs, validIdGraphs } from "../../generators/id-graphs.js";
 import { chain, named, type Shape } from "../../generators/shapes.js";
@@ -81,8 +81,8 @@ export function smallGraphs<Case extends NodeCase>(
     },
     {
       of: `${name}.refuses-cycles`,
-      name: `every directed graph with a cycle on up to ${size} nodes`,
-      cases: casesOf(cyclicGraphs(size), caseOn),
+      name: `every directed graph on up to ${size} nodes`,
+      cases: casesOf(directedGraphs(size), caseOn),
     },
   ];
 }

@@ -39,6 +39,12 @@ export function miniatureShape({ shape }: ScaleCase): Shape {
   return { chain: chain(5), ladder: ladder(2), "fan-in": fanOutAndIn(5) }[shape];
 }
 
+/** The shape in miniature, and then as large as it may be without `scale`. */
+function ordinaryShapes(large: ScaleCase, { depth, width }: NodeProfile<NodeCase>["sizes"]): Shape[] {
+  const largest = { chain: [chain(depth)], ladder: [], "fan-in": [fanOutAndIn(width)] }[large.shape];
+  return [miniatureShape(large), ...largest];
+}
+
 function inWords(shape: ScaleCase["shape"], length: number): string {
   if (shape === "chain") return `chain of ${length.toLocaleString("en")}`;
   return shape === "ladder" ? `ladder of ${DIAMONDS} diamonds` : `fan-in of ${WIDTH.toLocaleString("en")}`;
@@ -87,7 +93,9 @@ export function scaleOf<Case extends NodeCase, T extends NodeTrace>(
       ...ordinary.features(build(large, miniatureShape(large))),
     ],
     without: (large, feature) =>
-      feature === "scale" ? [testCase(ordinary, build(large, miniatureShape(large)))] : [],
+      (feature === "scale" ? ordinaryShapes(large, sizes) : []).map((shape) =>
+        testCase(ordinary, build(large, shape)),
+      ),
     coverage: (large) => ({
       situations: [situationOf(large)],
       cost: large.shape === "ladder" ? COST / 10 : COST,

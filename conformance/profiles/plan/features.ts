@@ -60,6 +60,19 @@ function ofTools(has: (tools: string[]) => boolean): Feature<PlanCase> {
   };
 }
 
+/** Each step depends on those that it refers to, which changes nothing about how the plan runs. */
+function withDirectReferences(data: PlanCase): PlanCase {
+  const sources = new Map(
+    outcomes(data.nodes).map(({ step, references }) => [step, [...references.values()]]),
+  );
+  const direct = (step: ScriptedStep): ScriptedStep => ({
+    ...step,
+    depends_on: [...new Set([...step.depends_on, ...(sources.get(step) ?? []).map(({ id }) => id)])],
+  });
+  return { ...data, nodes: data.nodes.map(direct) };
+}
+
+const earlier = ofArguments((source, step) => !!source && !step.depends_on.includes(source.id));
 const hasDollar = (output: string): boolean => output.includes("$");
 const { first, last } = nodeFeatures(profile);
 
@@ -69,7 +82,10 @@ export const FEATURES: Features<PlanCase> = {
   "odd tools": ofTools((tools) => !tools.every((tool) => /^t\d+$/.test(tool))),
   literals: ofArguments((source) => !source),
   "dollar outputs": ofOutputs(hasDollar, (_, output) => output.replaceAll("$", "#")),
-  "earlier references": ofArguments((source, step) => !!source && !step.depends_on.includes(source.id)),
+  "earlier references": {
+    ...earlier,
+    without: (data) => [withDirectReferences(data), ...earlier.without(data)],
+  },
   "odd inputs": ofArguments(
     (source) => !!source && !isPlainOutput(source.output) && !hasDollar(source.output),
   ),

@@ -58,15 +58,15 @@ function ofStep(outcome: Outcome, call: ToolCall | undefined, results: JsonObjec
   if (status !== "skipped" && !call) {
     // An error without a call is how most implementations turn down an argument.
     const [key] = entry?.status === "error" ? suspectArguments(outcome) : [];
-    const aspect = key === undefined ? "calls" : aspectOf(outcome, key, undefined);
-    return { aspect, subject, expected: "a tool call", actual: `none, and the result ${quote(entry)}` };
+    const cause = key === undefined ? { aspect: "calls" } : causeOf(outcome, key);
+    return { ...cause, subject, expected: "a tool call", actual: `none, and the result ${quote(entry)}` };
   }
 
   const key = call && differingKey(outcome.arguments, call.arguments);
   if (call && key !== undefined) {
     const actual = own(call.arguments, key);
     return {
-      aspect: aspectOf(outcome, key, actual),
+      ...causeOf(outcome, key, actual),
       ...differs(`argument ${quote(key)} of ${subject}`, own(outcome.arguments, key), actual),
     };
   }
@@ -97,13 +97,17 @@ function suspectArguments({ step, references }: Outcome): string[] {
   return dollars.sort((a, b) => rank(a) - rank(b));
 }
 
-/** Which rule on arguments a wrong value breaks. */
-function aspectOf({ step, references }: Outcome, key: string, actual: unknown): string {
+/** Which rule on arguments a wrong value breaks. `actual` is what the tool got, if anything. */
+function causeOf(
+  { step, references }: Outcome,
+  key: string,
+  actual?: unknown,
+): Pick<Mismatch, "aspect" | "suspects"> {
   const source = references.get(key);
-  if (!source) return "literal";
-  const replaced = actual !== undefined && actual !== step.arguments[key];
-  const fromElsewhere = [...references.values()].some((other) => other !== source && other.output === actual);
-  if (replaced && source.output.includes("$")) return "rescan";
-  if (replaced && !fromElsewhere && !isPlainOutput(source.output)) return "parse";
-  return step.depends_on.includes(source.id) ? "reference" : "earlier";
+  if (!source) return { aspect: "literal" };
+  const earlier = step.depends_on.includes(source.id) ? [] : ["earlier references"];
+  if (actual === undefined || actual === step.arguments[key])
+    return { aspect: "reference", suspects: earlier };
+  const odd = source.output.includes("$") ? "dollar outputs" : "odd inputs";
+  return { aspect: "value", suspects: isPlainOutput(source.output) ? earlier : [odd] };
 }

@@ -19,6 +19,7 @@ export const REQUIREMENTS: Requirement[] = [
       "a call after a failure",
     ],
     owns: ["calls"],
+    despite: ["literals"],
   },
   {
     id: "plan.equal-calls-all-run",
@@ -94,15 +95,14 @@ export const REQUIREMENTS: Requirement[] = [
       "two references to one dependency",
       ...read("zero, false, null or empty"),
     ],
-    owns: ["reference", ...breakdownsWith("references")],
-    despite: ["odd inputs"],
+    owns: ["reference", "value", ...breakdownsWith("references")],
   },
   {
     id: "plan.earlier-step-references",
     sentence: "A reference may also name any step that has already run with status ok.",
     harm: "work",
     essential: ["a reference to an indirect dependency", "a reference to an unrelated step"],
-    owns: ["earlier", "earlier references"],
+    owns: ["earlier references"],
   },
   {
     id: "plan.outputs-parsed",
@@ -115,7 +115,7 @@ export const REQUIREMENTS: Requirement[] = [
       "digits that are not JSON",
       "plain text",
     ),
-    owns: ["parse", "odd inputs"],
+    owns: ["value with odd inputs", ...breakdownsWith("odd inputs")],
   },
   {
     id: "plan.no-second-scan",
@@ -125,7 +125,7 @@ export const REQUIREMENTS: Requirement[] = [
       "a reference to an output that spells a reference",
       "a reference to JSON that holds a reference",
     ],
-    owns: ["rescan", "dollar outputs"],
+    owns: ["dollar outputs"],
   },
   {
     id: "plan.other-arguments-unchanged",

@@ -40,6 +40,11 @@ export const execution: Table<Planner> = {
         return (await sound.invoke.call(this, step, callTool)) || sound.invoke.call(this, step, callTool);
       },
     },
+    "tool-name-in-lower-case": {
+      invoke(step, callTool) {
+        return callTool(step.node.tool.toLowerCase(), this.argumentsOf(step));
+      },
+    },
   },
   "equal-calls-all-run": {
     "equal-calls-are-cached": () => {
@@ -51,11 +56,6 @@ export const execution: Table<Planner> = {
           return cache.get(key) as Promise<string>;
         },
       };
-    },
-    "tool-name-in-lower-case": {
-      invoke(step, callTool) {
-        return callTool(step.node.tool.toLowerCase(), this.argumentsOf(step));
-      },
     },
     "failed-tool-is-not-called-again": () => {
       const broken = new Set<string>();

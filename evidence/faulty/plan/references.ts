@@ -72,6 +72,13 @@ export const references: Table<Planner> = {
         return sound.substitute.call(this, value, step) || value;
       },
     },
+    "reference-matches-by-prefix": {
+      shipped: true,
+      named(text, step) {
+        const exact = sound.named.call(this, text, step);
+        return exact && [...this.results.keys()].find((id) => text.startsWith(`$${id}`));
+      },
+    },
   },
   "earlier-step-references": {
     "only-dependencies-are-named": namesOnly((id, step) => step.node.depends_on.includes(id)),
@@ -206,13 +213,6 @@ export const references: Table<Planner> = {
     },
   },
   "ids-are-exact": {
-    "reference-matches-by-prefix": {
-      shipped: true,
-      named(text, step) {
-        const exact = sound.named.call(this, text, step);
-        return exact && [...this.results.keys()].find((id) => text.startsWith(`$${id}`));
-      },
-    },
     "reference-must-be-a-word": namesOnly((id) => /^\w+$/.test(id)),
     "reference-must-not-be-a-price": namesOnly((id) => !/^\d/.test(id)),
     "reference-splits-at-dot": namesOnly((id) => !id.includes(".")),
