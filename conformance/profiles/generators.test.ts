@@ -1,61 +1,88 @@
 import { describe, expect, it } from "vitest";
 import { ancestorsIn } from "../../src/model/order.js";
 import { unclaimed } from "../core/requirement.js";
-import { acyclicGraphs, cyclicGraphs } from "../generators/exhaustive.js";
+import { acyclicGraphs, directedGraphs } from "../generators/exhaustive.js";
 import { LARGEST_CASE, partOf } from "../generators/part.js";
 import { drawFor } from "../generators/random.js";
 import { chain, named, range } from "../generators/shapes.js";
-import { isValid } from "../generators/validity.js";
-import { scopeOf } from "../runner/cases.js";
-import { PROFILES, REQUIREMENTS } from "./index.js";
-import { CAPABILITIES } from "./registry.js";
+import { isValid, reasonsOf } from "../generators/validity.js";
+import { flawIn } from "../protocol/claims.js";
+import { AVOIDABLE } from "../protocol/limits.js";
+import { CaseStream } from "../runner/case-stream.js";
+import { Evidence } from "../runner/evidence.js";
+import { avoiding, maySend } from "../runner/fitting.js";
+import { PROFILES } from "./index.js";
 
-const everything = (profile, except = "strict") =>
-  new Set(CAPABILITIES[profile].filter((claim) => claim !== except));
-const sample = (generate, claims, count) =>
+const SINGLE_LIMITS = [{ nodes: 4 }, { workers: 2 }, ...AVOIDABLE.map((name) => ({ avoid: [name] }))];
+
+/** As many capabilities as go together. `scale` does not go with `limits.nodes`. */
+function mostClaims(profile, limits) {
+  const wanted = profile.capabilities.filter((name) => name !== "scale" || !limits.nodes);
+  const claims = new Set();
+  for (const name of [...wanted, ...wanted]) if (flawIn(claims.add(name), profile)) claims.delete(name);
+  return claims;
+}
+
+const sample = (profile, terms, count) =>
   range(count).map((index) =>
-    drawFor([1, index], (random) => generate(random, scopeOf(index, { claims, limits: {} }))),
+    drawFor([1, index], (random) =>
+      profile.draw(random, { ...terms, index, opening: false, thorough: false }),
+    ),
   );
 
-describe.each(PROFILES)("the cases of $name", ({ name, requirements }) => {
+describe.each(PROFILES)("the cases of $name", (profile) => {
   it.each([
-    ["every capability", everything(name)],
+    ["every capability", mostClaims(profile, {})],
     ["none", new Set()],
   ])("are sendable, and survive being saved, with %s", (_, claims) => {
-    for (const requirement of requirements.filter(
-      (one) => one.generate && unclaimed(one, claims).length === 0,
-    )) {
-      const { id, kind, generate, controls, large = [] } = requirement;
-      const big = large.map((shape) =>
-        drawFor([1], (random) => generate(random, { ...scopeOf(0, { claims, limits: {} }), large: shape })),
-      );
-      for (const data of [...sample(generate, claims, 15), ...big]) {
-        const saved = JSON.parse(JSON.stringify(data));
-        expect(kind.schema.safeParse(saved).error, id).toBeUndefined();
-        expect(kind.sendable(saved, claims), id).toBe(true);
-        for (const control of controls?.(saved) ?? [])
-          expect(control.kind.sendable(control.data, claims), id).toBe(true);
-      }
+    for (const { kind, data } of sample(profile, { claims, limits: {} }, 60)) {
+      const saved = JSON.parse(JSON.stringify(data));
+      expect(profile.kinds).toContain(kind);
+      expect(kind.schema.parse(saved)).toEqual(saved);
+      expect(kind.sendable(saved, claims)).toBe(true);
     }
   });
+
+  it.each(SINGLE_LIMITS)("nearly all fit within %j", (limits) => {
+    const terms = { claims: mostClaims(profile, limits), limits };
+    const fitting = sample(profile, terms, 20).flatMap((testCase) => avoiding(testCase, [], terms) ?? []);
+    expect(fitting.filter((testCase) => maySend(testCase, terms)).length).toBeGreaterThanOrEqual(15);
+  });
+
+  const tightest = { nodes: 4, avoid: AVOIDABLE.filter((name) => name !== "cycles") };
+  it.each([{}, ...SINGLE_LIMITS, tightest])(
+    "meet every essential situation in the opening under %j",
+    (limits) => {
+      const terms = { claims: mostClaims(profile, limits), limits };
+      const inForce = profile.requirements.filter((each) => unclaimed(each, terms.claims).length === 0);
+      const evidence = new Evidence(inForce, terms);
+      const stream = new CaseStream(profile, terms, evidence, { seed: 1, runs: 0, withoutSmall: true }, []);
+      for (let next = stream.next(); next && stream.inOpening; next = stream.next())
+        evidence.add(next.situations, 0);
+      expect(
+        inForce.flatMap((each) => evidence.missing(each).map(([what]) => `${each.id}: ${what}`)),
+      ).toEqual([]);
+    },
+  );
 });
 
 it("plants cycles of every length, with and without an acyclic part", () => {
-  const { generate } = REQUIREMENTS.find(({ id }) => id === "order.refuses-cycles");
-  const shapes = sample(generate, new Set(), 400).map(({ nodes }) => {
-    const ancestors = ancestorsIn(nodes);
-    const onCycle = nodes.filter(({ id, depends_on }) =>
-      depends_on.some((other) => other === id || ancestors(other).includes(id)),
-    );
-    return { length: onCycle.length, whole: onCycle.length === nodes.length };
-  });
+  const order = PROFILES.find(({ name }) => name === "order");
+  const shapes = sample(order, { claims: new Set(), limits: { nodes: 24 } }, 600)
+    .filter(({ data }) => reasonsOf(data.nodes).includes("cycle"))
+    .map(({ data: { nodes } }) => {
+      const ancestors = ancestorsIn(nodes);
+      const onCycle = nodes.filter(({ id, depends_on }) =>
+        depends_on.some((other) => other === id || ancestors(other).includes(id)),
+      );
+      return { length: onCycle.length, whole: onCycle.length === nodes.length };
+    });
   expect(shapes.map(({ length }) => length)).toEqual(expect.arrayContaining([1, 2, 3, 4, 5, 6, 7, 8, 9, 10]));
-  expect(shapes.some(({ length }) => length === 0)).toBe(false);
   expect(new Set(shapes.map(({ whole }) => whole))).toEqual(new Set([true, false]));
 });
 
 it("lists every directed graph: 1, 3 and 25 are acyclic, of 2, 16 and 512", () => {
-  expect([[...acyclicGraphs(3)].length, [...cyclicGraphs(3)].length]).toEqual([29, 501]);
+  expect([[...acyclicGraphs(3)].length, [...directedGraphs(3)].length]).toEqual([29, 530]);
 });
 
 it("cuts a graph that is too large down to a valid part with its edges", () => {

@@ -91,6 +91,7 @@ export function drawNodeCase<Case extends NodeCase>(
   // Odd input has cases of its own in the opening, so that a fault in it does not hold up the graver rules.
   if (scope.opening) return data;
   if (random.chance(ODDS.repeats)) data = { ...data, nodes: plantRepeats(random, data.nodes) };
+  if (planters.length === 0) markValid(data.nodes);
   if (nodes.length > LARGEST_DENSE || !random.chance(ODDS.oddIds)) return data;
   const plain = idsIn(data.nodes);
   const odd = awkwardIds(random, plain.length, allowsId);

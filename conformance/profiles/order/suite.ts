@@ -11,6 +11,8 @@ import { scaleCases, scaleOf } from "../nodes/scale.js";
 import { REQUIREMENTS } from "./requirements.js";
 import { profile, sort } from "./sort.js";
 
+const [LARGE_EVERY, WIDE_EVERY] = [8, 24];
+
 const caseOn = (nodes: Node[]): TestCase => testCase(sort, { nodes });
 const scale = scaleOf(profile, sort, scaleCases({ reversed: true, failing: false }));
 
@@ -19,13 +21,18 @@ export const suite: Suite = {
   kinds: [sort, scale.kind],
   simplest: caseOn(ONE_NODE),
   written: () => [...oddGraphs().map(caseOn), ...scale.cases],
-  casesPerRun: 6,
+  casesPerRun: 4,
   draw(random, scope) {
-    const wide = scope.claims.has("scale") && random.chance(0.25);
+    const wide = scope.claims.has("scale") && (scope.index + 1) % WIDE_EVERY === 0;
     const sizes = wide ? { ...profile.sizes, width: PAST_A_PAGE } : undefined;
     return testCase(
       sort,
-      drawNodeCase(profile, random, scope, { valid: profile.bare, invalid: 0.35, largeEvery: 5, sizes }),
+      drawNodeCase(profile, random, scope, {
+        valid: profile.bare,
+        invalid: 0.35,
+        largeEvery: LARGE_EVERY,
+        sizes,
+      }),
     );
   },
   small: (terms, thorough) => [

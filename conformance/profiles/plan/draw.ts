@@ -96,7 +96,12 @@ export function drawPlan(random: Random, nodes: Node[], { opening }: Scope): Pla
   const names = (Object.keys(ADDITIONS) as AdditionName[]).filter((name) =>
     random.chance(name === "references" ? 0.7 : odds),
   );
-  const data = planWith(random, nodes, random.chance(0.65) ? failingIds(random, nodes) : [], names);
+  const data = planWith(
+    random,
+    nodes,
+    random.chance(isSmall ? 0.65 : 0.9) ? failingIds(random, nodes) : [],
+    names,
+  );
   if (!isSmall || !random.chance(PAUSE_ODDS[opening ? "opening" : "body"])) return data;
   return { ...data, pauses: true, ...(opening && { settles: true }) };
 }

@@ -1,7 +1,12 @@
 import { expect, it } from "vitest";
+import { named } from "../../generators/shapes.js";
 import { execution } from "./execution.js";
-import { FAILS, planOf } from "./listed.js";
+import { barePlan } from "./plan-case.js";
 
+const FAILS = { output: "error: 1" };
+const planOf = (shape, changes) => ({
+  nodes: barePlan(named(shape)).nodes.map((step) => ({ ...step, ...changes[step.id] })),
+});
 const sendable = (data) => execution.sendable(data, new Set());
 const refersToA = { arguments: { x: "$a" } };
 
@@ -28,6 +33,17 @@ it("shrinking never leaves a reference to a step that it removed", () => {
   for (const { nodes } of withoutA) expect(nodes[0].arguments).toEqual({});
 });
 
-it("a case costs a message for each call that is due, and one for the result", () => {
-  expect(execution.coverage(planOf([[], [0], []], { a: FAILS })).cost).toBe(3);
+it("each feature can be taken out of a plan that has them all", () => {
+  const data = planOf([[], [0], [0, 1], []], {
+    a: { output: "$b" },
+    b: { output: "5", tool: "T" },
+    c: { tool: "T", arguments: { x: "$b", y: "$5" } },
+    d: { ...refersToA, ...FAILS },
+  });
+  expect(execution.features(data)).toHaveLength(11);
+  for (const feature of execution.features(data))
+    for (const rest of execution.without(data, feature)) {
+      expect(execution.features(rest.data)).not.toContain(feature);
+      expect(sendable(rest.data)).toBe(true);
+    }
 });

@@ -62,7 +62,7 @@ describe.each([
       // The spec leaves open what parsers read differently.
       fc.pre(!/\d{16}/.test(output));
       const { calls } = await run(passingOn(output).nodes);
-      expect(calls[1].args).toEqual({ x: JSON.parse(output) });
+      expect(calls[1].args).toEqual({ x1: JSON.parse(output) });
     }));
 
   it("refuses a cycle before any call", () =>

@@ -35,12 +35,12 @@ export const suite: Suite = {
   kinds: [execution, scale.kind],
   simplest: caseOf(barePlan(ONE_NODE)),
   written: () => [...oddGraphs().map(caseOn), ...scale.cases],
-  casesPerRun: 5,
+  casesPerRun: 3.5,
   draw(random, scope) {
     // Ids are fitted first, since arguments and outputs mention them.
     const valid = (nodes: Node[]): PlanCase =>
       drawPlan(random, withFittingIds(barePlan(nodes), scope.limits, profile.rename).nodes, scope);
-    return caseOf(drawNodeCase(profile, random, scope, { valid, invalid: 0.25, largeEvery: 8 }));
+    return caseOf(drawNodeCase(profile, random, scope, { valid, invalid: 0.25, largeEvery: 10 }));
   },
   small: (terms, thorough) => [
     inFull("outputs-parsed", "a list of outputs that are JSON or nearly so", listed.awkwardOutputs()),
