@@ -8,6 +8,7 @@ import { registerInit } from "./init.js";
 import { registerInspect } from "./inspect.js";
 import { exitOnSignals } from "./interrupt.js";
 import { registerMerge } from "./merge.js";
+import { registerProbe } from "./probe.js";
 import { registerReplay } from "./replay.js";
 import { registerReport } from "./report.js";
 import { registerRun } from "./run.js";
@@ -23,6 +24,7 @@ const program = new Command("dagcheck")
 // Each command imports what it needs when it runs: the suite starts `serve` many times.
 registerCheck(program);
 registerInit(program);
+registerProbe(program);
 registerReplay(program);
 registerMerge(program);
 registerReport(program);
@@ -34,7 +36,7 @@ registerBridge(program);
 
 // The other commands start no adapter. They keep the default, which also stops a loop that never yields.
 program.hook("preAction", (_, command) => {
-  if (!["check", "replay", "bench"].includes(command.name())) return;
+  if (!["check", "probe", "replay", "bench"].includes(command.name())) return;
   exitOnSignals();
   process.on("uncaughtException", (error) => {
     reportTrouble(error);

@@ -10,7 +10,7 @@ import { reportOutputs } from "./outputs.js";
  */
 export function discardStaleReports(args: string[]): void {
   const [command = ""] = args;
-  if (!["check", "replay", "merge"].includes(command)) return;
+  if (!["check", "probe", "replay", "merge"].includes(command)) return;
   const options = Object.fromEntries(
     Object.keys(REPORT_FORMATS).map((flag) => [flag, { type: "string" as const }]),
   );
@@ -20,7 +20,7 @@ export function discardStaleReports(args: string[]): void {
   );
   const inputs = [...positionals, ...given.filter(([flag]) => !(flag in options)).map(([, path]) => path)];
   const flags = Object.fromEntries(given.filter(([flag]) => flag in options));
-  const outputs = reportOutputs(flags, command === "merge" ? "merged" : "report");
+  const outputs = reportOutputs(flags, command === "merge" ? "merged" : command === "probe" ? command : "report");
   try {
     expectReplaceable(outputs, inputs);
   } catch {

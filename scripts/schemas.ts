@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { settingsFile } from "../cli/settings.js";
 import { reportSchema } from "../conformance/core/report.js";
+import { probeFile } from "../conformance/probe/probe.js";
 import { KINDS, PROFILES } from "../conformance/profiles/index.js";
 import { HELLO, PING } from "../conformance/protocol/messages.js";
 import type { Method } from "../conformance/protocol/method.js";
@@ -23,7 +24,7 @@ export function schemaFiles(): Map<string, string> {
     caseFile.extend({ kind: z.literal(name), data: schema }),
   );
   schemas.set("report", reportSchema).set("baseline", baselineFile).set("case", z.union(cases));
-  schemas.set("settings", settingsFile);
+  schemas.set("settings", settingsFile).set("probe", probeFile);
 
   return new Map(
     [...schemas].map(([name, schema]) => {

@@ -35,11 +35,14 @@ export class CaseRunner {
   #hasLogged = false;
 
   /** `terms` loses the claims that have been disproved. */
-  constructor(public terms: Terms) {}
+  constructor(
+    public terms: Terms,
+    private readonly leastUnusualMs = 0,
+  ) {}
 
   /** How long a silence must last to look like a hang, going by this adapter's answers so far. */
   get unusualSilence(): number {
-    return Math.ceil(Math.max(UNUSUAL.leastMs, UNUSUAL.factor * this.#longestSilence));
+    return Math.ceil(Math.max(UNUSUAL.leastMs, this.leastUnusualMs, UNUSUAL.factor * this.#longestSilence));
   }
 
   /** A `brief` run takes an unusual silence for a time-out. No verdict rests on one. */

@@ -8,6 +8,7 @@ export const OUTPUT_KINDS = {
   report: ["a JSON report", REPORT],
   merged: ["a merged report", new RegExp(`(?=${REPORT.source})(?!.*"shard":\\s*\\{)`, "s")],
   matrix: ["a comparison of reports", /^\{\s*"matrix":\s*\d+,\s*"reports":/],
+  probe: ["a probe's proposal", /^\{\s*"probe":\s*\d+,\s*"profiles":/],
   junit: ["a JUnit report", /^<\?xml [^>]*>\s*<testsuites name="dagcheck: /],
   markdown: ["a Markdown report", /^## (\S+ dagcheck: `|dagcheck: \d+ of \d+ requirements)/],
   html: ["an HTML page", /^<!doctype html>.*content="default-src 'none';.*<title>dagcheck: /s],

@@ -12,7 +12,7 @@ import { sendableFaults } from "./draw.js";
 import { mostNodes } from "./limits.js";
 import type { NodeCase, NodeProfile } from "./node-profile.js";
 
-const MIXED_IDS = [
+export const MIXED_IDS = [
   "01",
   "__proto__",
   "Task",
@@ -35,7 +35,8 @@ const CYCLES: Shape[] = [
 ];
 
 const node = (id: string, ...depends_on: string[]): Node => ({ id, depends_on });
-const chainOf = (ids: string[]): Node[] => named(chain(ids.length), (position) => ids[position] as string);
+export const chainOf = (ids: string[]): Node[] =>
+  named(chain(ids.length), (position) => ids[position] as string);
 
 /** The odd input of an opening. */
 export function oddGraphs(): Node[][] {
