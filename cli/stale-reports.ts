@@ -20,7 +20,10 @@ export function discardStaleReports(args: string[]): void {
   );
   const inputs = [...positionals, ...given.filter(([flag]) => !(flag in options)).map(([, path]) => path)];
   const flags = Object.fromEntries(given.filter(([flag]) => flag in options));
-  const outputs = reportOutputs(flags, command === "merge" ? "merged" : command === "probe" ? command : "report");
+  const outputs = reportOutputs(
+    flags,
+    command === "merge" ? "merged" : command === "probe" ? command : "report",
+  );
   try {
     expectReplaceable(outputs, inputs);
   } catch {

@@ -133,23 +133,17 @@ async function findFailurePolicy(prober: Prober): Promise<void> {
   const claims = prober.claims.get("graph") as Set<string>;
   // Two steps fail, so that in any order some step is still to start after a failure.
   const failing = { a1: fails, a2: fails };
-  const script = example("a1 a2 a3 b3:a3", failing, { settle: "replies", recheck: true });
-  const cases = [testCase(scheduledRun, script)];
-  const question = {
-    given: "failing steps beside others",
-    cases,
-    under: claims.has("parallel") ? ["parallel"] : [],
-  };
-  const goesOn = await ask(prober, graph, { ...question, claim: "continue", held: "it ran the others" });
-  if (goesOn !== false) return;
-  const inOneSlot = testCase(scheduledRun, example("a1 a2", failing, { concurrency: 1, settle: "result" }));
-  await ask(prober, graph, {
-    ...question,
-    ...(claims.has("limit") && { cases: [...cases, inOneSlot], under: [...question.under, "limit"] }),
-    claim: "fail-fast",
-    held: "it started no more",
-    runs: 2,
-  });
+  const script = example("a1 a2 a3 b3:a3", failing, { settle: "replies" });
+  const given = "failing steps beside others";
+  const pace = claims.has("parallel") ? ["parallel"] : [];
+  const goingOn = { claim: "continue", held: "it ran the others", cases: [testCase(scheduledRun, script)] };
+  if ((await ask(prober, graph, { ...goingOn, given, under: pace })) !== false) return;
+
+  const inOneSlot = example("a1 a2", failing, { concurrency: 1, settle: "result" });
+  const scripts = [{ ...script, recheck: true as const }, ...(claims.has("limit") ? [inOneSlot] : [])];
+  const cases = scripts.map((each) => testCase(scheduledRun, each));
+  const stopping = { claim: "fail-fast", held: "it started no more", cases, runs: 2 };
+  await ask(prober, graph, { ...stopping, given, under: [...pace, "limit"] });
 }
 
 /** Finds a profile's claims other than `validates`, and says whether it works well enough to be probed further. */

@@ -26,7 +26,10 @@ async function probed(parts, settle = 20) {
 }
 
 /** A runner that waits for whole `levels` or not, on a pool of `workers`, whose steps take `lag` ms to start. */
-function runner({ workers = Infinity, levels, stops, lag = 0, fails = (reply) => "error" in reply, judge }, claims = []) {
+function runner(
+  { workers = Infinity, levels, stops, lag = 0, fails = (reply) => "error" in reply, judge },
+  claims = [],
+) {
   async function run({ steps }, runStep) {
     const refusal = refusalOf(steps);
     if (refusal) return refusal;
@@ -68,7 +71,12 @@ describe.concurrent("what it proposes for a runner passes a check", () => {
     [{ workers: 1, stops: true }, [], ["fail-fast", "validates"], {}],
     [{ stops: true }, ["continue", "results"], ["eager", "fail-fast", "parallel", "validates"], {}],
     [{ lag: 30, workers: 3 }, ["fail-fast"], EAGER, { workers: 3 }],
-    [{ fails: (reply) => "error" in reply || Object.hasOwn(Object(reply.output), "error") }, [], EAGER, { avoid: ["error-keys"] }],
+    [
+      { fails: (reply) => "error" in reply || Object.hasOwn(Object(reply.output), "error") },
+      [],
+      EAGER,
+      { avoid: ["error-keys"] },
+    ],
     [
       { judge: (all) => all.includes("skipped") || undefined },
       ["skips"],
@@ -107,19 +115,23 @@ it.each([
   expect(await verdict()).toEqual(["passed"]);
 });
 
-it.each(["first-in-first-out", "last-in-first-out", "ties-by-id", "level-by-level", "sweeps-without-going-back"])(
-  "it takes back stable from a sorter that is %s",
-  async (name) => {
-    const sorts = (nodes) => Object.assign(new Sorter(), unstable[name]).sort(nodes);
-    const { profiles, warned } = await probed(sorter(sorts, ["stable", "scale"]));
-    expect([profiles.order, warned]).toEqual([["scale", "validates"], ["order: not stable"]]);
-  },
-);
+it.each([
+  "first-in-first-out",
+  "last-in-first-out",
+  "ties-by-id",
+  "level-by-level",
+  "sweeps-without-going-back",
+])("it takes back stable from a sorter that is %s", async (name) => {
+  const sorts = (nodes) => Object.assign(new Sorter(), unstable[name]).sort(nodes);
+  const { profiles, warned } = await probed(sorter(sorts, ["stable", "scale"]));
+  expect([profiles.order, warned]).toEqual([["scale", "validates"], ["order: not stable"]]);
+});
 
 it("an implementation that checks no id needs no limit, unless it is a plan executor", async () => {
   const lax = (nodes) => duplicateId(nodes) ?? unknownId(nodes);
   expect(await probed(sorter(accepts(lax)))).toMatchObject({ profiles: { order: ["stable"] }, warned: [] });
-  const execute = (steps, callTool) => (lax(steps) ? { order: [], results: {} } : executePlan(steps, callTool));
+  const execute = (steps, callTool) =>
+    lax(steps) ? { order: [], results: {} } : executePlan(steps, callTool);
   const { limits, verdict } = await probed({ plan: { capabilities: [], execute } });
   expect([limits, await verdict()]).toEqual([{ avoid: ["duplicates", "unknown"] }, ["passed"]]);
 });
@@ -127,7 +139,8 @@ it("an implementation that checks no id needs no limit, unless it is a plan exec
 it("it keeps the limits that were given, and sends nothing that they rule out", async () => {
   const limits = { nodes: 4, avoid: ["cycles", "odd-ids"] };
   const crashes = (nodes) => {
-    if (nodes.length > 4 || hasCycle(nodes) || nodes.some(({ id }) => !/^\w\d+$/.test(id))) throw new Error("no");
+    if (nodes.length > 4 || hasCycle(nodes) || nodes.some(({ id }) => !/^\w\d+$/.test(id)))
+      throw new Error("no");
   };
   expect(await probed({ ...sorter(crashes), limits })).toMatchObject({ limits, warned: [] });
 });
@@ -144,7 +157,16 @@ const tracker = (changes, capabilities) => ({
 it.each([
   ["strict", { strict: true }, ["forced"], {}],
   ["forced", { strict: false }, [], {}],
-  ["forced", { change(id, status) { return List.prototype.change.call(this, id, status) || true; } }, [], { avoid: ["bad-moves"] }],
+  [
+    "forced",
+    {
+      change(id, status) {
+        return List.prototype.change.call(this, id, status) || true;
+      },
+    },
+    [],
+    { avoid: ["bad-moves"] },
+  ],
 ])("it finds a tracker %s (%#)", async (claim, changes, claims, expected) => {
   const { profiles, limits, verdict } = await probed(tracker(changes, claims));
   expect([profiles, limits, await verdict()]).toEqual([{ tracker: [claim] }, expected, ["passed"]]);
