@@ -3,7 +3,7 @@ import type { TestCase } from "../../core/case-kind.js";
 import type { SmallCases } from "../../core/profile.js";
 import type { Terms } from "../../core/requirement.js";
 import { ID_FAMILIES } from "../../generators/awkward.js";
-import { cyclicGraphs, exhaustiveSize } from "../../generators/exhaustive.js";
+import { directedGraphs, exhaustiveSize } from "../../generators/exhaustive.js";
 import { UNKNOWN_ID } from "../../generators/faults.js";
 import { invalidIdGraphs, validIdGraphs } from "../../generators/id-graphs.js";
 import { chain, named, type Shape } from "../../generators/shapes.js";
@@ -12,7 +12,7 @@ import { sendableFaults } from "./draw.js";
 import { mostNodes } from "./limits.js";
 import type { NodeCase, NodeProfile } from "./node-profile.js";
 
-const MIXED_IDS = [
+export const MIXED_IDS = [
   "01",
   "__proto__",
   "Task",
@@ -35,7 +35,8 @@ const CYCLES: Shape[] = [
 ];
 
 const node = (id: string, ...depends_on: string[]): Node => ({ id, depends_on });
-const chainOf = (ids: string[]): Node[] => named(chain(ids.length), (position) => ids[position] as string);
+export const chainOf = (ids: string[]): Node[] =>
+  named(chain(ids.length), (position) => ids[position] as string);
 
 /** The odd input of an opening. */
 export function oddGraphs(): Node[][] {
@@ -81,8 +82,8 @@ export function smallGraphs<Case extends NodeCase>(
     },
     {
       of: `${name}.refuses-cycles`,
-      name: `every directed graph with a cycle on up to ${size} nodes`,
-      cases: casesOf(cyclicGraphs(size), caseOn),
+      name: `every directed graph on up to ${size} nodes`,
+      cases: casesOf(directedGraphs(size), caseOn),
     },
   ];
 }
