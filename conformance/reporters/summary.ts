@@ -2,6 +2,8 @@ import { excerpt } from "../../text/excerpt.js";
 import { counted } from "../../text/wording.js";
 import type { Report, RequirementResult } from "../core/report.js";
 
+const MOST_NAMED = 3;
+
 export const VERDICT_MARKS = { passed: "✓", failed: "✗", inconclusive: "?" } as const;
 
 /** The verdict, and for a pass what it leaves out. */
@@ -42,15 +44,17 @@ export function summaryOf(report: Report): string {
     .join("; ");
 }
 
-/** Why a run is inconclusive, and what would settle it. Each unjudged row says what it lacks. */
+/** Why a run is inconclusive, and what would settle it. */
 export function whatIsMissing(report: Report): string[] {
   const { verdict, requirements, doubts = [], incomplete, budgetNeeded } = report;
   if (verdict !== "inconclusive") return [];
-  const unjudged = requirements.filter(({ status }) => status === "unjudged").map(({ id }) => id);
+  const unjudged = requirements.filter(({ status }) => status === "unjudged");
+  const more = unjudged.length - MOST_NAMED;
   const reasons = excerpt([...new Set(requirements.flatMap(({ note }) => note ?? []))].join("; "));
   return [
     incomplete === "interrupted" && "The run was interrupted.",
-    unjudged.length > 0 && `Not judged: ${firstFew(unjudged)}.`,
+    ...unjudged.slice(0, MOST_NAMED).map(({ id, note }) => `Not judged: ${id} (${note}).`),
+    more > 0 && `Not judged: ${counted(more, "more requirement")}.`,
     requirements.every(({ status }) => status === "skipped") &&
       `No requirement was judged: ${reasons || "none was chosen"}.`,
     ...doubts,
@@ -58,13 +62,6 @@ export function whatIsMissing(report: Report): string[] {
       "A time-out that comes only once may be a busy machine. Run again, or raise --timeout.",
     budgetNeeded !== undefined && `A verdict needs about --budget ${budgetNeeded}.`,
   ].filter((sentence) => sentence !== false);
-}
-
-/** As in `a, b, c and 4 more`. */
-function firstFew(ids: string[], most = 3): string {
-  return ids.length > most + 1
-    ? `${ids.slice(0, most).join(", ")} and ${ids.length - most} more`
-    : ids.join(", ");
 }
 
 /** What it takes to weigh the run, or to repeat it. */
