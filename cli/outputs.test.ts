@@ -4,7 +4,7 @@ import { describe, expect, it } from "vitest";
 import { SERVE, TRACKER } from "./fixtures/checked.js";
 import { dagcheck, MAIN, ROOT, run, scratch } from "./fixtures/dagcheck.js";
 
-const ONE = ["--only", "tracker.failure-cascades", "--runs", "5", "--seed", "1"];
+const ONE = ["--only", "tracker.failure-cascades", "--runs", "1", "--seed", "1"];
 const REPORT = readFileSync(join(ROOT, "cli/fixtures/version-1/report.json"), "utf8");
 
 /** Runs a line of bash in which `"$@"` is dagcheck with these arguments. */

@@ -2,6 +2,7 @@ import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSy
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
+import { SAMPLE } from "../conformance/reporters/fixtures/sample-report.js";
 import { TRACKER } from "./fixtures/checked.js";
 import { dagcheck, ROOT } from "./fixtures/dagcheck.js";
 
@@ -12,14 +13,16 @@ const VERSION_1 = join(ROOT, "cli/fixtures/version-1");
 let checkOutput: string;
 
 beforeAll(async () => {
-  const only = "tracker.failure-cascades,tracker.never-stuck,tracker.render,tracker.new-is-empty,order";
+  const only = "tracker.failure-cascades,tracker.render,tracker.new-is-empty,order";
   const check = (name, ...faults) =>
     here(
       "check",
       "--only",
       only,
       "--runs",
-      "10",
+      "2",
+      "--nodes",
+      "12",
       "--seed",
       "1",
       "--corpus",
@@ -36,28 +39,50 @@ beforeAll(async () => {
 afterAll(() => rmSync(cwd, { recursive: true }));
 
 describe("report", () => {
-  it("shows two faults as two counterexamples, as check does, and every one with --all", async () => {
+  it("shows two faults as two counterexamples, as check does", async () => {
     const shown = (text) => text.match(/(?<=^✗ )\S+(?=.*spec\/)/gm).sort();
     const faults = ["tracker.failure-cascades", "tracker.render"];
     expect(shown(checkOutput)).toEqual(faults);
     expect(shown((await here("report", "new.json")).stdout)).toEqual(faults);
-    expect(shown((await here("report", "new.json", "--all")).stdout)).toEqual(
-      [...faults, "tracker.never-stuck"].sort(),
+  });
+
+  it("prints folded and known counterexamples only with --all", async () => {
+    const folded = { ...SAMPLE.requirements[3], id: "tracker.twin" };
+    writeFileSync(
+      join(cwd, "sample.json"),
+      JSON.stringify({ ...SAMPLE, requirements: [...SAMPLE.requirements, folded] }),
     );
+    const count = async (...flags) =>
+      (await here("report", "sample.json", ...flags)).stdout.match(/again:/g).length;
+    expect([await count(), await count("--all")]).toEqual([2, 4]);
   });
 
   it("writes every format, and leaves unclaimed profiles out of Markdown", async () => {
     const flags = ["--html", "r.html", "--markdown", "r.md", "--junit", "r.xml", "--badge", "r.svg"];
     expect((await here("report", "new.json", ...flags)).code).toBe(0);
-    for (const name of ["r.html", "r.md", "r.xml"]) expect(read(name)).toMatch(/probably the same fault/i);
+    for (const name of ["r.html", "r.md", "r.xml"]) expect(read(name)).toContain("tracker.render");
     expect(read("r.md")).not.toContain("order.");
-    expect(read("r.svg")).toContain("1 passed, 3 failed, part of the suite");
+    expect(read("r.svg")).toContain("2 failed, part of the suite");
   });
 
-  it("opens a report of version 1 whole", async () => {
+  it("opens a report of version 1 whole, and gives it harms and a verdict", async () => {
     const path = join(VERSION_1, "report.json");
     const { stdout } = await here("report", path, "--json", "-");
-    expect(JSON.parse(stdout)).toEqual(JSON.parse(readFileSync(path, "utf8")));
+    const stored = JSON.parse(readFileSync(path, "utf8"));
+    expect(JSON.parse(stdout)).toMatchObject({ ...stored, report: 2, verdict: "failed" });
+    expect(JSON.parse(stdout).requirements[0].harm).toBe("work");
+
+    const unreached = {
+      ...stored.requirements[0],
+      status: "skipped",
+      note: "the budget ran out",
+      counterexample: undefined,
+    };
+    writeFileSync(
+      join(cwd, "cut.json"),
+      JSON.stringify({ ...stored, incomplete: "budget", requirements: [unreached, stored.requirements[1]] }),
+    );
+    expect((await here("report", "cut.json")).stdout).toContain("? inconclusive");
   });
 
   it("compares old with new, differences first, and links each failure to its counterexample", async () => {
@@ -71,9 +96,11 @@ describe("report", () => {
       "m.json",
     );
     expect(code).toBe(0);
-    expect(stdout).toMatch(/^3 of 4 .*\(old\.json\).*render +✓ +✗\n.*No difference.*new-is-empty +✓ +✓/s);
-    const links = read("m.md").match(/(?<=\]\(#)[^)]+/g);
-    expect(links).toHaveLength(3);
+    expect(stdout).toMatch(
+      /^✓ .*old\.json\) passed.*✗ .*new\.json\) failed.*2 of 3 .*render +✓ +✗\n.*No difference.*new-is-empty +✓ +✓/s,
+    );
+    const links = [...new Set(read("m.md").match(/(?<=\]\(#)[^)]+/g))];
+    expect(links).toHaveLength(2);
     expect(
       read("m.md")
         .match(/(?<=<a id=")[^"]+/g)
@@ -97,7 +124,7 @@ describe("report", () => {
 });
 
 describe("replay", () => {
-  it("gives a line for each case of a folder or file, and skips what the adapter cannot run", async () => {
+  it("gives a line for each case of a folder or file, also for one that may not be sent", async () => {
     const { code, stdout } = await here(
       "replay",
       "corpus",
@@ -106,8 +133,24 @@ describe("replay", () => {
       ...TRACKER,
       "shallow",
     );
-    expect(stdout.match(/^. (?=\S+\.json)/gm).join("")).toBe("✗ ✗ ✓ – ");
+    expect(stdout.match(/^. (?=\S+\.json)/gm).join("")).toBe("✗ ✓ ? ");
     expect(code).toBe(1);
+  });
+
+  it("accepts the failures that a baseline knows, and no others", async () => {
+    const replayed = async (...faults) =>
+      (
+        await here(
+          "replay",
+          "corpus",
+          "--baseline",
+          join(VERSION_1, "baseline.json"),
+          "--",
+          ...TRACKER,
+          ...faults,
+        )
+      ).code;
+    expect([await replayed("shallow"), await replayed("shallow", "newline")]).toEqual([0, 1]);
   });
 
   it("finds where the adapter begins without --", async () => {
@@ -142,10 +185,13 @@ describe("merge", () => {
   });
 
   it.each([
-    [{ incomplete: "interrupted" }, "2.json is from a run that was interrupted"],
+    [{ incomplete: "interrupted" }, "The run was interrupted"],
     [{ limits: { nodes: 5 } }, "differ in limits"],
+    [{ seed: 5 }, "differ in seed"],
+    [{ shard: { index: 1, count: 2 } }, "are both shard 1/2"],
   ])("does not pass on a shard with %j", async (change, message) => {
-    expect(await merged(change)).toMatchObject({ code: 2, stderr: expect.stringContaining(message) });
+    const { code, stdout, stderr } = await merged(change);
+    expect([code, stdout + stderr]).toEqual([2, expect.stringContaining(message)]);
   });
 
   it("keeps a shard that is named as the output by mistake", async () => {

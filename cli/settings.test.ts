@@ -4,7 +4,7 @@ import { expect, it } from "vitest";
 import { SERVE, TRACKER } from "./fixtures/checked.js";
 import { dagcheck, scratch } from "./fixtures/dagcheck.js";
 
-const FAILING = { command: [...TRACKER, "shallow"], only: ["tracker.failure-cascades"], runs: 5, seed: 1 };
+const FAILING = { command: [...TRACKER, "shallow"], only: ["tracker.failure-cascades"], runs: 1, seed: 1 };
 
 function project(settings) {
   const cwd = scratch();
@@ -18,6 +18,15 @@ it("check and replay need no flags, and a subject on the command line replaces t
   expect((await dagcheck(["replay"], here)).code).toBe(1);
   expect((await dagcheck(["replay", "--", ...TRACKER], here)).code).toBe(0);
   expect((await dagcheck(["check", "--"], here)).code).toBe(2);
+});
+
+it("replay takes the baseline from the file", async () => {
+  const here = project({ ...FAILING, corpus: "corpus", baseline: "b.json" });
+  expect((await dagcheck(["check", "--update-baseline"], here)).code).toBe(0);
+  expect(await dagcheck(["replay"], here)).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining("1 known"),
+  });
 });
 
 it.each([

@@ -29,6 +29,19 @@ it("claims and limits change as if hello had said so, and require sees the chang
   await expect(check(SORTER, { require: ["ordre"] })).rejects.toThrow("is none of");
 });
 
+it("messages name options, and not flags", async () => {
+  await expect(check(SORTER, { updateBaseline: true })).rejects.toThrow(
+    "updateBaseline: true needs the option baseline",
+  );
+  expect(() => describeConformance(SORTER, { skip: ["x"] })).toThrow(/^the option skip "x" matches no/);
+  const sort = (nodes) => (nodes.length > 0 ? SORTER.order.sort(nodes) : { refused: true });
+  const { requirements } = await check(
+    { ...SORTER, order: { capabilities: [], sort } },
+    { runs: 1, only: ["order.accepts-valid"] },
+  );
+  expect(requirements[0].counterexample.hint).toContain('check with avoid: ["empty"]');
+});
+
 it("the notices about a baseline are printed", async () => {
   const baseline = join(scratch(), "b.json");
   writeFileSync(
@@ -37,6 +50,6 @@ it("the notices about a baseline are printed", async () => {
   );
   const warn = vi.spyOn(console, "warn").mockImplementation(() => {});
   await check(SORTER, { ...QUICK, baseline });
-  expect(warn).toHaveBeenCalledWith(expect.stringContaining("does not say which cases passed"));
+  expect(warn).toHaveBeenCalledWith(expect.stringContaining("Run with updateBaseline: true"));
   warn.mockRestore();
 });

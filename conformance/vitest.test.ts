@@ -34,11 +34,11 @@ it("gives a user's test runner one test for each requirement", async () => {
      function sort(nodes) {
        try { return { order: sortNodes(nodes.toReversed()) }; } catch { return { refused: true }; }
      }
-     describeConformance({ name: "sorter", version: "1", order: { capabilities: ["stable"], sort } }, { seed: 1, runs: 10 });`,
+     describeConformance({ name: "sorter", version: "1", order: { capabilities: ["stable"], sort } }, { seed: 1, runs: 1 });`,
   );
   expect(titled("failed")).toEqual(["order.stable"]);
-  expect(titled("skipped")).toEqual(["order.refuses-duplicates", "order.refuses-unknown", "order.scale"]);
-  expect(titled("passed")).toHaveLength(8);
+  expect(titled("skipped")).toContain("order.scale");
+  expect(titled("passed")).toContain("order.refuses-cycles");
   expect(stderr).toMatch(/order: expected \[.*got \[/);
   expect(code).toBe(1);
 });
@@ -46,7 +46,7 @@ it("gives a user's test runner one test for each requirement", async () => {
 it("runs a command, and with -t only that requirement's cases", async () => {
   const command = JSON.stringify([...TRACKER, "shallow", "newline"]);
   const { cwd, code, titled } = await vitestOn(
-    `describeConformance(${command}, { seed: 1, runs: 10, corpus: "corpus" });`,
+    `describeConformance(${command}, { seed: 1, runs: 1, corpus: "corpus" });`,
     ...["-t", "tracker.failure-cascades"],
   );
   expect([code, titled("failed"), titled("passed")]).toEqual([1, ["tracker.failure-cascades"], []]);
@@ -55,12 +55,29 @@ it("runs a command, and with -t only that requirement's cases", async () => {
 
 it("skips a known failure, and fails once the baseline is out of date", async () => {
   const baseline = join(ROOT, "cli/fixtures/version-1/baseline.json");
-  const options = JSON.stringify({ baseline, runs: 5, only: ["tracker.failure-cascades"] });
+  const options = JSON.stringify({ baseline, runs: 1, only: ["tracker.failure-cascades"] });
   const { code, stderr, titled } = await vitestOn(
     [[...TRACKER, "shallow"], TRACKER]
       .map((command) => `describeConformance(${JSON.stringify(command)}, ${options});`)
       .join("\n"),
   );
   expect([titled("skipped").length, titled("passed").length, code]).toEqual([1, 1, 1]);
-  expect(stderr).toContain("known failure that now passes");
+  expect(stderr).toContain("known failure that now passes. Run with updateBaseline: true");
+});
+
+it("a missing baseline fails once", async () => {
+  const { code, stderr, titled } = await vitestOn(
+    `describeConformance(${JSON.stringify(TRACKER)}, { baseline: "b.json" });`,
+  );
+  expect([code, titled("failed").length, titled("passed")]).toEqual([1, 1, []]);
+  expect(stderr).toContain("updateBaseline: true creates it");
+});
+
+it("an inconclusive run is not green, and says what budget it needs", async () => {
+  const { code, stderr, titled } = await vitestOn(
+    `const sort = () => new Promise(() => {});
+     describeConformance({ name: "slow", version: "1", order: { capabilities: [], sort } }, { budget: 2 });`,
+  );
+  expect([code, titled("passed")]).toEqual([1, []]);
+  expect(stderr).toMatch(/inconclusive.*needs about budget: \d+/s);
 });

@@ -69,6 +69,8 @@ summary { padding: 0.35rem 0; cursor: pointer; }
 .verdicts tbody th { min-width: 9rem; }
 .verdicts :is(thead th, .cases) { white-space: nowrap; }
 .verdicts .failures td { padding-top: 0; }
+.verdicts .failures div { max-width: calc(100vw - 2rem); }
+:is(h1, h2) .badge { display: inline-block; white-space: normal; }
 .verdicts tr:has(+ .failures) > * { border: 0; }
 .report { margin-top: 2.5rem; border-top: 2px solid var(--rule); }
 .matrix { margin-bottom: 1.5rem; }

@@ -64,7 +64,7 @@ describe.skipIf(!executablePath)("in a browser", () => {
   }
   const texts = (page, selector) => page.locator(selector).allTextContents();
 
-  it("the table has every requirement, and a failure's row leads to its case", async () => {
+  it("the table has every requirement, and a failure's row and index entry lead to its case", async () => {
     const page = await open(html(SAMPLE));
     expect(await texts(page, "tbody .badge")).toEqual([
       "✓ passed",
@@ -79,7 +79,11 @@ describe.skipIf(!executablePath)("in a browser", () => {
       "stable is not claimed",
     ]);
     expect(await texts(page, ".problems li")).toEqual(SAMPLE.problems);
-    const target = await page.getByRole("link", { name: "order.refuses" }).getAttribute("href");
+    const target = await page
+      .locator("nav")
+      .getByRole("link", { name: "order.refuses" })
+      .getAttribute("href");
+    expect(await page.locator(`table a[href="${target}"]`).innerText()).toBe("order.refuses");
     expect(await page.locator(target).innerText()).toMatch(
       /spec\/order\.md.*ended in mid-run.*KeyError.*--seed 7/s,
     );
@@ -98,15 +102,15 @@ describe.skipIf(!executablePath)("in a browser", () => {
     expect(below.y).toBeGreaterThan(above.y + above.height);
   });
 
-  it("cycles, duplicate and unknown ids, and a schedule are drawn", async () => {
+  it("cycles, repeats, marks, duplicate and unknown ids, and a schedule are drawn", async () => {
     const page = await open(html(SAMPLE));
     expect(await texts(page, "#failure-3 .box title")).toEqual([
-      "a",
+      "a: join: repeats a dependency",
       "b: duplicate id",
       "b: duplicate id",
       "ghost: unknown id",
     ]);
-    expect(await page.locator("#failure-3 .arrow").count()).toBe(4);
+    expect(await page.locator("#failure-3 .arrow").count()).toBe(5);
     expect(await texts(page, "#failure-2 .box")).toEqual([
       "starts",
       "starts",
@@ -122,7 +126,10 @@ describe.skipIf(!executablePath)("in a browser", () => {
     report.requirements.push({ ...report.requirements[3], id: "tracker.twin", sentence: "The folded one." });
     const page = await open(matrixPage([SAMPLE, report]));
     expect(await page.locator(".folded").isVisible()).toBe(false);
-    await page.getByRole("row", { name: "tracker.twin" }).getByRole("link").click();
+    await page
+      .getByRole("row", { name: /^tracker.twin/ })
+      .getByRole("link")
+      .click();
     expect(await page.locator(":target").innerText()).toMatch(/The folded one.*change 1 FAILED/s);
     expect(await page.locator(".folded").isVisible()).toBe(true);
   });

@@ -42,7 +42,7 @@ ${unclaimed.length > 0 && markup`<details><summary>Profiles that are not claimed
 function indexHtml(faults: Fault[], anchorOf: AnchorOf): Markup | false {
   const entries = faults.map(
     ({ lead, folded }) =>
-      markup`<li><a href="#${anchorOf(lead)}"><code>${lead.id}</code></a>${standing(lead)}${folded.length > 0 && ` and ${folded.length} more`} <span class="faint">${sentenceHtml(lead.sentence)}</span></li>\n`,
+      markup`<li><a href="#${anchorOf(lead)}"><code>${lead.id}</code></a>${standing(lead)}${folded.length > 0 && ` and ${folded.length} more`}<div class="faint">${sentenceHtml(lead.sentence)}</div></li>\n`,
   );
   return (
     faults.length > 0 &&

@@ -1,5 +1,6 @@
 import { marked } from "marked";
 import { expect, it } from "vitest";
+import { withVerdict } from "../core/verdict.js";
 import { HOSTILE_SAMPLE, SAMPLE } from "./fixtures/sample-report.js";
 import { markdown } from "./markdown.js";
 
@@ -32,9 +33,9 @@ it("it gives the verdict, the problems, each failure and then every requirement"
 
 it("a problem alone fails the run, and a known failure does not", () => {
   const requirements = SAMPLE.requirements.filter(({ status }) => status !== "failed");
-  expect(markdown({ ...SAMPLE, requirements })).toMatch(/^## ✗ .* failed\n/);
-  expect(markdown({ ...SAMPLE, requirements, problems: [] })).toMatch(
-    /^## ! .* passed with known failures\n/,
+  expect(markdown(withVerdict({ ...SAMPLE, requirements }))).toMatch(/^## ✗ .* failed\n/);
+  expect(markdown(withVerdict({ ...SAMPLE, requirements, problems: [] }))).toMatch(
+    /^## ✓ .* passed with known failures\n/,
   );
 });
 

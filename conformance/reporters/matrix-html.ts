@@ -45,7 +45,7 @@ function verdictRows(column: Column): Markup {
       markup`${index > 0 && ", "}<a href="#${anchorIn(column, lead)}"><code>${lead.id}</code></a>${standing(lead)}${folded.length > 0 && ` and ${folded.length} more`}`,
   );
   return markup`<tr><th scope="row">${verdictBadge(report)} <a href="#report-${number}"><bdi>${label}</bdi></a></th>${totalsOf(column).map((total) => markup`<td class="cases">${total}</td>`)}</tr>
-${failures.length > 0 && markup`<tr class="failures"><td colspan="${TOTALLED.length + 1}">${failures}</td></tr>\n`}`;
+${failures.length > 0 && markup`<tr class="failures"><td colspan="${TOTALLED.length + 1}"><div>${failures}</div></td></tr>\n`}`;
 }
 
 function tableHtml({ profile, columns, rows }: Table): Markup {

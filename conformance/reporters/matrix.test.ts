@@ -25,7 +25,7 @@ const marks = (...reports) =>
     ),
   );
 
-it("puts a pass against a failure first, then the other differences, then the rest", () => {
+it("counts only a pass against a failure as a difference, and puts shared failures next", () => {
   const a = {
     "p.same": "passed",
     "p.claim": "passed",
@@ -36,22 +36,28 @@ it("puts a pass against a failure first, then the other differences, then the re
   const b = {
     "p.same": "passed",
     "p.claim": "x not claimed",
-    "p.cut": "given up on",
+    "p.cut": "unjudged",
     "p.both": "failed",
     "q.new": "failed",
   };
   expect(marks(saved("a", a), saved("b", b))).toEqual([
-    ["q.new ✓✗", "p.claim ✓–", "p.cut ✓?"],
-    ["p.both !✗", "p.same ✓✓"],
+    ["q.new ✓✗"],
+    ["p.both !✗", "p.same ✓✓", "p.claim ✓–", "p.cut ✓?"],
   ]);
 });
 
 it("compares only those that have a profile, and other versions of them", () => {
   const dropped = saved("a", { "q.one": "passed" });
   expect(marks(saved("a", { "p.one": "passed" }), saved("b", { "r.one": "passed" }), dropped)).toEqual([
-    ["p.one ✓–", "q.one –✓"],
-    ["r.one ✓"],
+    ["p.one ✓–", "r.one ✓", "q.one –✓"],
   ]);
+});
+
+it("leads with each implementation's verdict, totals and failures", () => {
+  const [, first] = matrixMarkdown(matrixOf(["a", "b"].map((path) => ({ path, report: SAMPLE })))).split(
+    "\n\n",
+  );
+  expect(first).toMatch(/\(a\)` \| ✗ failed \| 1 \| 2 \| 1 \| 0 \| 1 \| \[`tracker.cascades`\]/);
 });
 
 it("in Markdown, hostile text adds no element but code", () => {

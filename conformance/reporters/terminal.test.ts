@@ -4,14 +4,14 @@ import { Terminal } from "./terminal.js";
 function printed(isTTY, env) {
   let text = "";
   const terminal = new Terminal({ isTTY, columns: 30, write: (part) => (text += part) }, env);
-  terminal.progress({ id: "tracker.failure-cascades", cases: 12, position: 3, total: 9 });
+  terminal.progress({ profile: "tracker", cases: 12, judged: 3, inForce: 9 });
   terminal.line("ok \u001b[2J", "passed");
   return text;
 }
 
 it("shows progress within one line, and colour, on a terminal", () => {
   expect(printed(true, {})).toBe(
-    "\r\u001b[K[3/9] tracker.failure-cascade\r\u001b[K\u001b[32mok \\u001b[2J\u001b[39m\n",
+    "\r\u001b[K3 of 9 requirements judged; t\r\u001b[K\u001b[32mok \\u001b[2J\u001b[39m\n",
   );
 });
 

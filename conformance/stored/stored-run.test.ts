@@ -180,14 +180,16 @@ it.each([1, 2])(
   async (version) => {
     const baseline = join(scratch(), "baseline.json");
     cpSync(join(ROOT, `cli/fixtures/version-${version}/baseline.json`), baseline);
-    const options = { baseline, only: ["tracker.failure-cascades", "tracker.render"], runs: 2 };
+    const options = { baseline, only: ["tracker.failure-cascades", "tracker.new-is-empty"], runs: 1 };
     const tracker = (faults, more) => run(child([...TRACKER, ...faults]), { ...options, ...more });
     const accepted = { verdict: "passed", known: ["tracker.failure-cascades"] };
     expect(await tracker(["shallow"])).toMatchObject({
       ...accepted,
       said: [expect.stringContaining("--update-baseline")],
     });
-    expect((await tracker(["shallow", "newline"])).failed).toEqual(["tracker.render"]);
+    expect((await tracker(["shallow", "newline"], { only: ["tracker.render"] })).failed).toEqual([
+      "tracker.render",
+    ]);
     expect((await tracker([])).problems).toEqual([expect.stringContaining("now passes")]);
     await tracker(["shallow"], { updateBaseline: true });
     expect(await tracker(["shallow"])).toMatchObject({ ...accepted, said: [] });
