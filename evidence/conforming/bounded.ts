@@ -15,6 +15,10 @@ const ALWAYS_CLAIMED = [
   "cancel",
   "resume",
   "durable",
+  "joins",
+  "empty-steps",
+  "rerun",
+  "templates",
 ] as const;
 
 /** A threaded runner on a small pool, with limits that the seed chooses. It claims as much as can go together. */

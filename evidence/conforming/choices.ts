@@ -38,8 +38,10 @@ const ROWS: Record<ProfileName, Capability[][][]> = {
       ["continue", "always"],
       ["continue", "results", "always"],
     ],
-    [[], ["resume"], ["resume", "durable"]],
-    ...optional("validates", "limit", "refs", "attempts", "allow-failure", "skips", "targets", "cancel"),
+    [[], ["resume"], ["resume", "durable"], ["resume", "rerun"], ["resume", "durable", "rerun"]],
+    [[], ["skips"], ["skips", "joins"]],
+    ...optional("validates", "limit", "refs", "attempts", "allow-failure", "targets", "cancel"),
+    ...optional("empty-steps", "templates"),
   ],
 };
 

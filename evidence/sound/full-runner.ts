@@ -12,9 +12,11 @@ export interface Checkpoint {
   failed: string[];
 }
 
+export type Template = NonNullable<GraphStep["templates"]>[string];
+
 const NO_CHECKPOINT: Checkpoint = { outputs: [], starts: [], failed: [] };
 
-/** A `Runner` that also retries, allows failures, skips, cuts to targets, stops and resumes. */
+/** A `Runner` that also has the options of a step and of a run. */
 export class FullRunner extends Runner {
   failsFast = false;
   cancelled = false;
@@ -24,6 +26,7 @@ export class FullRunner extends Runner {
   earlier: Checkpoint = NO_CHECKPOINT;
   resumes = false;
   starts = new Map<Step, number>();
+  passedOver = new Set<Step>();
 
   /** The ids of the steps that the targets need. */
   needed(targets: string[], steps: GraphStep[]): Set<string> {
@@ -39,6 +42,35 @@ export class FullRunner extends Runner {
 
   override take(): Step | undefined {
     return this.isStopped() ? undefined : super.take();
+  }
+
+  override reach(step: Step): void {
+    if (step.node.empty) this.passThrough(step);
+    else if (step.node.join && !this.joinRuns(step)) this.skip(step);
+    else super.reach(step);
+  }
+
+  passThrough(empty: Step): void {
+    this.succeed(empty, null);
+  }
+
+  /** For a join, each of whose dependencies has given an output or been passed over. */
+  joinRuns(step: Step): boolean {
+    return step.needs.some((on) => !this.passedOver.has(on));
+  }
+
+  override inputsOf(step: Step): JsonObject | undefined {
+    const inputs = super.inputsOf(step);
+    const texts = Object.entries(step.node.templates ?? {}).map(([name, parts]) => [name, this.fill(parts, step)]);
+    return inputs && { ...inputs, ...Object.fromEntries(texts) };
+  }
+
+  fill(template: Template, step: Step): string {
+    return template.map((part) => (typeof part === "string" ? part : this.textOf(part.output, step))).join("");
+  }
+
+  textOf(id: string, _step: Step): string {
+    return String(this.results.get(id)?.output);
   }
 
   override launch(step: Step, inputs: JsonObject): void {
@@ -72,6 +104,7 @@ export class FullRunner extends Runner {
   }
 
   skip(step: Step): void {
+    this.passedOver.add(step);
     this.results.set(step.node.id, { status: "skipped" });
     this.skipBelow(step);
   }
@@ -95,7 +128,9 @@ export class FullRunner extends Runner {
     for (const step of below) {
       for (const dependent of step.dependents) {
         if (dependent.node.always) this.releaseAlways(dependent, step);
+        else if (this.absorbs(dependent, step)) this.releaseJoin(dependent, step);
         else if (!this.statusOf(dependent)) {
+          if (this.passedOver.has(step)) this.passedOver.add(dependent);
           this.results.set(dependent.node.id, { status: "skipped" });
           below.push(dependent);
         }
@@ -105,6 +140,15 @@ export class FullRunner extends Runner {
 
   /** For an `always` step, one of whose dependencies has ended without an output. */
   releaseAlways(step: Step, _dependency: Step): void {
+    this.release(step);
+  }
+
+  /** Whether the step can still run, although this dependency has ended without an output. */
+  absorbs(step: Step, dependency: Step): boolean {
+    return step.node.join === true && this.passedOver.has(dependency);
+  }
+
+  releaseJoin(step: Step, _dependency: Step): void {
     this.release(step);
   }
 
@@ -135,6 +179,18 @@ export class FullRunner extends Runner {
     return existsSync(file) ? (JSON.parse(readFileSync(file, "utf8")) as Checkpoint) : NO_CHECKPOINT;
   }
 
+  /** The ids of the steps whose outputs a change makes stale. */
+  stale(changed: string[], steps: GraphStep[]): Set<string> {
+    const stale = new Set(changed);
+    for (const on of stale) for (const { id, depends_on } of steps) if (depends_on.includes(on)) stale.add(id);
+    return stale;
+  }
+
+  forget({ changed = [], steps }: GraphRun): void {
+    const stale = this.stale(changed, steps);
+    this.earlier = { ...this.earlier, outputs: this.earlier.outputs.filter(([id]) => !stale.has(id)) };
+  }
+
   /** The outputs that it does not produce again. */
   kept(): Checkpoint["outputs"] {
     return this.earlier.outputs;
@@ -146,7 +202,7 @@ export class FullRunner extends Runner {
     this.pending = new Map(
       left.map((step) => [step, this.awaited(step) - step.needs.filter((on) => this.statusOf(on)).length]),
     );
-    this.ready = left.filter((step) => this.pending.get(step) === 0);
+    for (const step of left.filter((step) => this.pending.get(step) === 0)) this.reach(step);
     this.pump();
   }
 
@@ -159,6 +215,7 @@ export class FullRunner extends Runner {
     this.path = run.path;
     this.resumes = run.resumes !== undefined;
     if (this.resumes) this.earlier = this.load();
+    this.forget(run);
     const needed = run.targets && this.needed(run.targets, run.steps);
     const steps = needed
       ? run.steps

@@ -37,9 +37,7 @@ export function plan(alter: Alter<Planner> = asIs, claims: Claims = CAPABILITIES
 /** A runner with every capability but `fail-fast`, or one that fails fast if it claims that. */
 export function graph(
   alter: Alter<FullRunner> = asIs,
-  claims: Claims = CAPABILITIES.graph.filter(
-    (claim) => !["fail-fast", "joins", "empty-steps", "rerun", "templates"].includes(claim),
-  ),
+  claims: Claims = CAPABILITIES.graph.filter((claim) => claim !== "fail-fast"),
 ): Profiles {
   let latest = new FullRunner();
   return {

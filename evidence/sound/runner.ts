@@ -109,7 +109,12 @@ export class Runner extends Sorter {
   release(step: Step): void {
     const left = (this.pending.get(step) ?? 0) - 1;
     this.pending.set(step, left);
-    if (left === 0) this.ready.push(step);
+    if (left === 0) this.reach(step);
+  }
+
+  /** For a step that has no dependency left to wait for. */
+  reach(step: Step): void {
+    this.ready.push(step);
   }
 
   miss(step: Step): void {
