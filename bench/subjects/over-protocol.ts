@@ -58,10 +58,8 @@ export async function overProtocol(
       open.timeout = NO_TIMEOUT;
       const time = stopwatchOn(pid, hasClock ? () => readClock(open) : undefined);
       if (built.action.kind !== "run") return await timeTracker(open, built, time);
-      return await timeRun(
-        { session: open, claims: claims.get("graph") as Claims, time, nextRun: () => ++runs },
-        built,
-      );
+      const runner = { session: open, claims: claims.get("graph") as Claims, time, nextRun: () => ++runs };
+      return await timeRun(runner, built, built.action);
     } catch (error) {
       throw error instanceof Breakdown ? asCrash(error) : error;
     }

@@ -1,5 +1,6 @@
 import { fileURLToPath } from "node:url";
 import { expect, onTestFinished, test } from "vitest";
+import { MAIN } from "../../cli/fixtures/dagcheck.js";
 import { GRAPH_WORKLOADS } from "../workloads/graph-workloads.js";
 import { overProtocol } from "./over-protocol.js";
 
@@ -39,4 +40,13 @@ test.each([
     name: "WrongAnswer",
     message: expect.stringMatching(message),
   });
+});
+
+test("the engine's reruns are timed, and a runner that starts every step again is wrong", async () => {
+  const built = GRAPH_WORKLOADS.at(-1).make(30, 1);
+  const engine = await overProtocol("engine", [process.execPath, MAIN, "serve"]);
+  const forgetful = await overProtocol("runner", ["python3", RUNNER, '{"claims": ["resume", "rerun"]}']);
+  onTestFinished(() => Promise.all([engine.stop(), forgetful.stop()]));
+  expect(Object.keys(await engine.trial(built))).toEqual(["leaf", "root"]);
+  await expect(forgetful.trial(built)).rejects.toThrow('step "s1" started against the rule "once"');
 });

@@ -3,11 +3,11 @@ import type { Claims } from "../../conformance/protocol/claims.js";
 import { PING } from "../../conformance/protocol/messages.js";
 import type { Pending, Session } from "../../conformance/protocol/session.js";
 import { graph } from "../../src/model/index.js";
-import type { Case } from "../workloads/case.js";
+import type { Case, RunAction } from "../workloads/case.js";
 import { INDEPENDENT_STEPS } from "../workloads/graph-workloads.js";
 import { checkRun, idOf, type RunResult, stepsOf } from "../workloads/run-outcome.js";
 import type { Stopwatch } from "./stopwatch.js";
-import type { Trial } from "./subject.js";
+import type { Timing, Trial } from "./subject.js";
 
 const EAGER_START_MS = 500;
 
@@ -19,24 +19,31 @@ export interface Runner {
 }
 
 /** Runs a case on a runner behind the protocol. The model judges what happened once the timing is over. */
-export async function timeRun(runner: Runner, built: Case): Promise<Trial> {
+export async function timeRun(runner: Runner, built: Case, { ids, reruns }: RunAction): Promise<Trial> {
   const { claims, time } = runner;
   const params = { steps: stepsOf(built), input: {} };
-  const [failing] = "ids" in built.action ? built.action.ids : [];
-  const run = new Run(runner, failing === undefined ? undefined : idOf(failing));
-  const trial: Trial =
-    failing === undefined
-      ? { control: await time(() => run.send(params)) }
-      : { build: await time(() => run.send(params)), cascade: await time(() => run.fail()) };
-  await run.check(built, graph.begin(params, claims));
-  return trial;
+  const [failing] = ids.map(idOf);
+  let run = new Run(runner, failing);
+  const first = await time(() => run.send(params));
+  const cascade = failing ? await time(() => run.fail()) : undefined;
+  let state = await run.check(built, graph.begin(params, claims));
+  if (!reruns) return cascade ? { build: first, cascade } : { control: first };
+
+  async function rerun(step: number): Promise<Timing> {
+    const again = { ...params, resumes: run.number, changed: [idOf(step)] };
+    run = new Run(runner);
+    const timing = await time(() => run.send(again));
+    state = await run.check(built, graph.resume(state, again.changed));
+    return timing;
+  }
+  return { leaf: await rerun(built.size - INDEPENDENT_STEPS), root: await rerun(1) };
 }
 
 /** One `graph.run`. Every step is answered at once, except the one that is to fail. */
 class Run {
   readonly number: number;
   readonly #session: Session;
-  readonly #isEager: boolean;
+  readonly #awaitsOthers: boolean;
   readonly #events: graph.GraphEvent[] = [];
   #result: Pending<RunResult> = {};
   #hasResult = false;
@@ -45,7 +52,7 @@ class Run {
   constructor({ session, claims, nextRun }: Runner, failing?: string) {
     this.number = nextRun();
     this.#session = session;
-    this.#isEager = claims.has("eager");
+    this.#awaitsOthers = failing !== undefined && claims.has("eager");
     session.listen(STEP_RUN, ({ run, id }, send) => {
       if (run !== this.number) return false;
       const answer = (reply: graph.Reply): void => {
@@ -66,7 +73,7 @@ class Run {
     await this.#session.until(() => result.value !== undefined || this.#sendError !== undefined);
     // An eager runner takes the independent steps meanwhile, so that they are no part of its cascade.
     const isAlone = (): boolean => result.value !== undefined || this.#events.length > 2 * INDEPENDENT_STEPS;
-    if (this.#isEager) await this.#session.happensWithin(EAGER_START_MS, isAlone);
+    if (this.#awaitsOthers) await this.#session.happensWithin(EAGER_START_MS, isAlone);
   }
 
   async fail(): Promise<void> {

@@ -15,8 +15,8 @@ export type ListAction =
   | { kind: "add" }
   | { kind: "render" };
 
-/** One `graph.run`, in which the steps `ids` fail. */
-export type RunAction = { kind: "run"; status: "FAILED"; ids: number[] };
+/** One `graph.run`, in which the steps `ids` fail. With `reruns`, it is run again after a leaf changes, and the root. */
+export type RunAction = { kind: "run"; status: "FAILED"; ids: number[]; reruns?: boolean };
 
 export type Action = ListAction | RunAction;
 

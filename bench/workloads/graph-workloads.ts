@@ -1,15 +1,21 @@
 import { type Case, makeCase } from "./case.js";
-import { ROOTED_SHAPES, type RootedShape, type Shape } from "./shapes.js";
+import { layered, ROOTED_SHAPES, type RootedShape, type Shape } from "./shapes.js";
 import type { Phase, Workload } from "./workload.js";
 
 /** The last two steps of every run do not depend on its root: the second depends on the first, and on no other. */
 export const INDEPENDENT_STEPS = 2;
 
-function runCase({ at }: RootedShape, size: number, seed: number, failing: number[]): Case {
+function runCase(
+  { at }: Pick<RootedShape, "at">,
+  size: number,
+  seed: number,
+  failing: number[],
+  reruns = false,
+): Case {
   const rootedSize = size - INDEPENDENT_STEPS;
   const rooted = at(rootedSize, seed);
   const shape: Shape = (id) => (id <= rootedSize ? rooted(id) : id === size ? [id - 1] : []);
-  return makeCase(size, shape, { kind: "run", status: "FAILED", ids: failing });
+  return makeCase(size, shape, { kind: "run", status: "FAILED", ids: failing, reruns });
 }
 
 /**
@@ -42,4 +48,26 @@ export function runsOn(shape: RootedShape, prefix = `graph.${shape.name}`): Work
   ];
 }
 
-export const GRAPH_WORKLOADS: Workload[] = ROOTED_SHAPES.flatMap((shape) => runsOn(shape));
+/** Even a rerun of one leaf is linear, since its request holds the whole graph. */
+const RERUN: Workload = {
+  profile: "graph",
+  needs: "rerun",
+  name: "rerun",
+  unit: "task",
+  stated: 1,
+  phases: [
+    {
+      phase: "leaf",
+      name: "graph.rerun.leaf",
+      title: "a rerun of the layered graph after one leaf has changed",
+    },
+    {
+      phase: "root",
+      name: "graph.rerun.root",
+      title: "a rerun of the layered graph after its root has changed",
+    },
+  ],
+  make: (size, seed) => runCase({ at: layered }, size, seed, [], true),
+};
+
+export const GRAPH_WORKLOADS: Workload[] = [...ROOTED_SHAPES.flatMap((shape) => runsOn(shape)), RERUN];

@@ -4,7 +4,7 @@ export const PROFILES = ["tracker", "graph"] as const;
 export type Profile = (typeof PROFILES)[number];
 
 /** A part of a trial that is timed by itself. A tracker's trial has one, `calls`. */
-export type Phase = "calls" | "build" | "cascade" | "control";
+export type Phase = "calls" | "build" | "cascade" | "control" | "leaf" | "root";
 
 export interface Workload {
   profile: Profile;

@@ -39,7 +39,7 @@ test.each([3, 4, 10, 30, 100])("the engine does every tracker workload right at 
 test.each([3, 4, 10, 100])(
   "in a run of %i steps, a failure reaches all but two, or none in the control",
   (size) => {
-    const failed = GRAPH_WORKLOADS.map(({ make }) => having(make(size, 1), "FAILED"));
+    const failed = GRAPH_WORKLOADS.slice(0, -1).map(({ make }) => having(make(size, 1), "FAILED"));
     expect(failed).toEqual(
       Array(5)
         .fill([size - 2, 0])
