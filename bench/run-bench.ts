@@ -34,16 +34,14 @@ export async function runBench(options: BenchOptions): Promise<Results> {
   const cascades = rows.filter(([{ workload }]) => workload.isCascade);
   const all = [...new Set([...cascades, ...rows])];
   const start = performance.now();
-  /** The time at which this part of the budget is spent. */
-  const at = (part: number): number => start + part * 1000 * options.budget;
-  const pursue = (goals: Goal[], part: number): Promise<void> => pursueUntil(at(part), goals, options);
+  /** Pursues these goals until this part of the budget is spent. */
+  const pursue = (goals: Goal[], part: number): Promise<void> =>
+    pursueUntil(start + part * 1000 * options.budget, goals, options);
 
   await pursue(cascades.map(settleCascade), 0.85);
   // The answer quotes one baseline, and a stack that overflows does so on the first workload, the chain.
-  await pursue(
-    cascades.flatMap((row) => follow(row).slice(1, 2)),
-    0.92,
-  );
+  const firstBaselines = cascades.flatMap((row) => follow(row).slice(1, 2));
+  await pursue(firstBaselines, 0.92);
   await pursue(cascades.slice(0, 1).map(climb), 0.9);
   for (let sizes = -1; sizes !== sizesReached(rows); ) {
     sizes = sizesReached(rows);
@@ -119,16 +117,10 @@ function rowOf(workload: Workload, { subjects, sizes: asked, seed }: BenchOption
     if (!cases.has(size)) cases.set(size, workload.make(size, seed));
     return cases.get(size) as Case;
   }
-  return able.map(
-    (subject, index) =>
-      new Measurement(
-        subject,
-        workload,
-        sizes.filter((size) => size <= (subject.mostNodes ?? size)),
-        caseAt,
-        index === 0,
-      ),
-  ) as Row;
+  return able.map((subject, index) => {
+    const allowed = sizes.filter((size) => size <= (subject.mostNodes ?? size));
+    return new Measurement(subject, workload, allowed, caseAt, index === 0);
+  }) as Row;
 }
 
 function resultsOf(row: Row): WorkloadResult[] {

@@ -1,12 +1,6 @@
 import { isClear, isTrusted, judgeGrowth, LEAST_PASSED_SIZE, SPAN } from "../results/growth.js";
-import {
-  areAlike,
-  type Point,
-  type Results,
-  type Series,
-  timeOf,
-  type WorkloadResult,
-} from "../results/results.js";
+import type { Point, Results, Series, WorkloadResult } from "../results/results.js";
+import { areAlike, timeOf } from "../results/results.js";
 import { TRACKER_WORKLOADS } from "../workloads/tracker-workloads.js";
 import { count, duration, nounOf } from "./numbers.js";
 
@@ -26,56 +20,42 @@ interface Tested extends Series {
 }
 
 const PHASES: Record<string, string> = {
-  cascade: "the cascade",
   build: "starting a run",
   control: "a run that succeeds",
   leaf: "a rerun of one leaf",
   root: "a rerun from the root",
 };
 
-/** A tracker's workloads that are no cascade share one sentence, which is about the first of them. */
-const OTHER = "other";
-
-/** What was found, in a few sentences: the cascade first, and bad news before good. */
+/** What was found, in a few sentences: bad news before good, and the cascade before the rest. */
 export function answerOf(results: Results): Finding[] {
   const all = results.workloads.flatMap((workload) =>
     workload.series.slice(0, 1).map((series): Tested => ({ ...series, workload })),
   );
+  // A crash at some size leaves the smaller sizes valid. A wrong answer does not.
+  const having = (verdict: Series["verdict"]): Tested[] =>
+    all.filter((one) => one.stopped?.why !== "wrong" && growthOf(one).verdict === verdict);
   const hasBoth = new Set(all.map(({ workload }) => nounOf(workload))).size > 1;
-  const topicOf = ({ workload: { name, phase, stated } }: Tested): string => {
-    if (stated === 0) return "a small cascade";
-    if (phase) return phase === "cascade" && hasBoth ? "the runner's cascade" : (PHASES[phase] ?? phase);
-    const isOther = TRACKER_WORKLOADS.some((one) => one.name === name && !one.isCascade);
-    return isOther ? OTHER : hasBoth ? "the tracker's cascade" : "the cascade";
-  };
-  const growth = (verdict: Series["verdict"]): Finding[] => {
-    // A crash at some size leaves the smaller sizes valid. A wrong answer does not.
-    const having = all.filter((one) => one.stopped?.why !== "wrong" && growthOf(one).verdict === verdict);
-    const cascadeFirst = (one: Tested): number => (topicOf(one).endsWith("cascade") ? 0 : 1);
-    const sorted = having.sort((a, b) => cascadeFirst(a) - cascadeFirst(b));
-    if (verdict === "unclear")
-      return grouped(
-        sorted.filter((one) => !one.stopped?.detail),
+  const growth = (verdict: Series["verdict"]): Finding[] =>
+    groups(having(verdict), (one) => topicOf(one, hasBoth) ?? "")
+      .map((some) => ({ some, topic: topicOf(some[0], hasBoth) ?? some[0].workload.name }))
+      .sort((a, b) => Number(b.topic.endsWith("cascade")) - Number(a.topic.endsWith("cascade")))
+      .map(({ some, topic }) => ({
         verdict,
-        remedy,
-      );
-    return groups(sorted, topicOf).map((some) => ({
-      verdict,
-      sentence: growthSentence(
-        topicOf(some[0]) === OTHER ? some[0].workload.name : topicOf(some[0]),
-        some[0],
-        results,
-      ),
-      where: shapesOf(some),
-    }));
-  };
+        sentence: growthSentence(topic, some[0], results),
+        where: shapesOf(some),
+      }));
   const stopped = all.filter(({ stopped }) => stopped?.detail);
-  return [
-    ...growth("exceeds"),
-    ...grouped(stopped, "wrong", stopSentence),
-    ...growth("meets"),
-    ...growth("unclear"),
-  ];
+  const unclear = having("unclear").filter((one) => !stopped.includes(one));
+  const [stops, doubts] = [grouped(stopped, "wrong", stopSentence), grouped(unclear, "unclear", remedy)];
+  return [...growth("exceeds"), ...stops, ...growth("meets"), ...doubts];
+}
+
+/** A tracker's workloads that are no cascade have no topic. They share a sentence, which is about the first of them. */
+function topicOf({ workload: { name, phase, stated } }: Tested, namesProfile: boolean): string | undefined {
+  if (stated === 0) return "a small cascade";
+  if (phase && phase !== "cascade") return PHASES[phase];
+  if (TRACKER_WORKLOADS.some((one) => one.name === name && !one.isCascade)) return undefined;
+  return namesProfile ? `the ${phase ? "runner" : "tracker"}'s cascade` : "the cascade";
 }
 
 /** A verdict in a word or two. */

@@ -1,12 +1,6 @@
 import { isClear, isTrusted } from "../results/growth.js";
-import {
-  areAlike,
-  type Results,
-  type Series,
-  seriesOf,
-  timeOf,
-  type WorkloadResult,
-} from "../results/results.js";
+import type { Results, Series, WorkloadResult } from "../results/results.js";
+import { areAlike, seriesOf, timeOf } from "../results/results.js";
 import { lastInCommon, MARKS, verdictWords } from "./answer.js";
 import { count, duration, figure } from "./numbers.js";
 

@@ -27,14 +27,8 @@ export interface Usage {
 export async function usageAtRest(pid: number | undefined): Promise<Usage | undefined> {
   const start = performance.now();
   for (;;) {
-    const usage = {
-      threads: new Map(),
-      coarse: 0,
-      childFaults: 0,
-      processes: 0,
-      peakBytes: 0,
-      worthWaiting: 0,
-    };
+    const counts = { coarse: 0, childFaults: 0, processes: 0, peakBytes: 0, worthWaiting: 0 };
+    const usage = { ...counts, threads: new Map() };
     add(`/proc/${pid}`, usage);
     if (usage.threads.size === 0) return undefined;
     if (performance.now() - start >= usage.worthWaiting) return usage;

@@ -65,8 +65,6 @@ function sorter(library: (nodes: Node[]) => Promise<() => string[]>): Contender 
 }
 
 async function timeOrdering(call: () => string[] | Promise<string[]>, expected: Node[]): Promise<number> {
-  // The compiler's threads finish with the loading, so that their time is not counted.
-  await new Promise((resolve) => setTimeout(resolve, 50));
   const start = ownProcessorTime();
   const order = await call();
   const time = ownProcessorTime() - start;

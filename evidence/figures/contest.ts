@@ -6,7 +6,7 @@ export interface Contest {
   shape: string;
   size: number;
   rootFails: boolean;
-  /** How many calls each process makes. The later half are the warm ones. */
+  /** How many calls each process makes. */
   calls: number;
 }
 

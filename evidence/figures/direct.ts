@@ -1,21 +1,20 @@
 import { execFileSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
-import { median } from "simple-statistics";
 import { count, duration, figure } from "../../bench/report/numbers.js";
 import { compiled } from "../../bench/subjects/compiled.js";
 import { type Contest, caseOf } from "./contest.js";
 import { type FigureOptions, table } from "./figures.js";
 
 const SHAPES = ["chain", "star", "layered"];
-const PROCESSES = 3;
+const PROCESSES = 2;
 const PAIRS = [
-  { ours: "runGraph", theirs: "p-graph", size: 100, outcomes: [true, false], calls: 12 },
-  { ours: "runGraph", theirs: "p-graph", size: 10_000, outcomes: [true, false], calls: 6 },
-  { ours: "sortNodes", theirs: "toposort", size: 30_000, outcomes: [false], calls: 6 },
-  { ours: "TodoList", theirs: "C++", size: 1_000_000, outcomes: [true], calls: 4 },
+  { ours: "runGraph", theirs: "p-graph", size: 100, outcomes: [true, false], calls: 300 },
+  { ours: "runGraph", theirs: "p-graph", size: 10_000, outcomes: [true, false], calls: 12 },
+  { ours: "sortNodes", theirs: "toposort", size: 30_000, outcomes: [false], calls: 8 },
+  { ours: "TodoList", theirs: "C++", size: 1_000_000, outcomes: [true], calls: 6 },
 ];
 
-/** The time of a first call and of a warm one, each as the median over several processes. */
+/** The fastest first call of several processes, and the fastest call of all, which is a warm one. */
 async function timesOf(node: string, name: string, contest: Contest): Promise<[number, number]> {
   const script = fileURLToPath(new URL("time-contender.js", import.meta.url));
   const cpp = name === "C++" ? { subject: await compiled(), built: caseOf(contest) } : undefined;
@@ -27,8 +26,7 @@ async function timesOf(node: string, name: string, contest: Contest): Promise<[n
         : JSON.parse(execFileSync(node, [script, JSON.stringify([name, contest])], { encoding: "utf8" })),
     );
   }
-  const warm = (times: number[]): number => median(times.slice(Math.floor(times.length / 2)));
-  return [median(processes.map(([first]) => first as number)), median(processes.map(warm))];
+  return [Math.min(...processes.map(([first]) => first as number)), Math.min(...processes.flat())];
 }
 
 function range(values: number[], shown: (value: number) => string): string {

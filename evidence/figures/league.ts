@@ -39,7 +39,7 @@ async function wholeRun(name: string, sizes: number[]): Promise<Series> {
   const command = [process.execPath, ...(SYSTEMS[name] as string[])];
   const subjects = [await overProtocol(name, command, { startUpMs: START_UP_MS, fromOutside: true })];
   const workloads = GRAPH_WORKLOADS.filter((one) => one.name === "layered" && one.isCascade);
-  const results = await bench({ subjects, workloads, sizes, budget: 150 });
+  const results = await bench({ subjects, workloads, sizes, budget: 80 });
   const [cascade, build] = results.workloads.map(({ series }) => series[0]) as [Series, Series];
   const points = build.points.map((point, index) => {
     const { samples = [], resolution = 0 } = cascade.points[index] ?? {};
@@ -51,7 +51,8 @@ async function wholeRun(name: string, sizes: number[]): Promise<Series> {
 }
 
 export async function measure({ write, small }: FigureOptions): Promise<string> {
-  const sizes = small ? [30, 100] : [100, 300, 1000, 3000, 10_000, 30_000];
+  // At 30,000 steps, Bash overflows its stack on the graph that the bridge gives it.
+  const sizes = small ? [30, 100] : [100, 300, 1000, 3000, 10_000];
   const tabled = small ? sizes : [1000, 10_000];
   const lines: Line[] = [];
   for (const name of Object.keys(SYSTEMS))
