@@ -96,16 +96,7 @@ export const LIBRARIES: Subject[] = [
       prints: ["Error: async.auto cannot execute tasks due to a recursive dependency"],
     },
   ),
-  library("neo-async", {
-    title: "neo-async runs steps before it finds a cycle",
-    requirements: ["graph.refuses-cycles"],
-    kind: "difference",
-    explanation:
-      "async refuses a cycle at the start. neo-async first runs all that it can, and then throws from the last step's callback. Its docs say nothing of cycles, and promise only most of async.",
-    docs: { quote: "it almost fully covers its functionality", source: "its README" },
-    reproduction: "neo-async-late-cycle.mjs",
-    prints: ["a runs", "Error: async.auto task has cyclic dependencies"],
-  }),
+  library("neo-async"),
   library(
     "graph-run",
     {

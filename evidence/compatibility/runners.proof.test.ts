@@ -40,7 +40,7 @@ test.each([
 });
 
 test("Wireit is blamed for nothing", async () => {
-  const only = ["graph.eager", "graph.continue", "graph.resume"];
+  const only = ["graph.eager", "graph.continue", "graph.rerun", "graph.empty-steps"];
   const report = await check(runner("wireit"), 120, "--runs", "3", "--only", only.join());
   expect(disagreements([{ ...runner("wireit"), report }])).toEqual([]);
   expect(passed(report)).toEqual(expect.arrayContaining(only));

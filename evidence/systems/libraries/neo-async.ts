@@ -3,4 +3,9 @@ import { serve } from "../../../conformance/adapters/serve.js";
 import { installed } from "./installed.js";
 import { overAuto } from "./over-auto.js";
 
-await serve({ ...installed("neo-async"), graph: overAuto(library.auto) });
+// It refuses a cycle only when it gets there.
+await serve({
+  ...installed("neo-async"),
+  limits: { avoid: ["partial-cycles"] },
+  graph: overAuto(library.auto),
+});

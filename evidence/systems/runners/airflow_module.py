@@ -36,8 +36,9 @@ Json = dict[str, Any]
 RunStep = Callable[[str, Json], Json]
 
 NAME, VERSION = "Airflow", __version__
-CAPABILITIES = ["continue", "attempts", "always", "skips"]
-LIMITS = {"avoid": ["odd-ids"]}
+CAPABILITIES = ["continue", "attempts", "always", "skips", "joins", "empty-steps", "templates"]
+# The tasks with no dependents decide whether a run succeeded.
+LIMITS = {"avoid": ["odd-ids", "handled-failures"]}
 
 BUNDLE = "dags-folder"
 

@@ -18,8 +18,9 @@ Json = dict[str, Any]
 RunStep = Callable[[str, Json], Json]
 
 NAME, VERSION = "doit", version("doit")
-CAPABILITIES = ["validates", "eager", "continue", "limit", "targets", "resume"]
-LIMITS = {"avoid": ["odd-ids"]}
+CAPABILITIES = ["validates", "eager", "continue", "limit", "targets", "resume", "rerun", "empty-steps"]
+# It refuses a cycle only when it gets there.
+LIMITS = {"avoid": ["odd-ids", "partial-cycles"]}
 
 SUCCEEDED, NOT_RUN = 0, 3
 REFUSALS = ("Cyclic/recursive dependencies", "does not exist", "duplicated definition")

@@ -4,7 +4,7 @@ task=$(dirname "$0")/../conda/go-task/bin/task
 name="go-task"
 version() { "$task" --version | sed "s/+.*//"; }
 # Not cancel: Ctrl-C only fails the running commands, and its docs promise no more.
-capabilities="eager continue limit allow-failure targets resume durable"
+capabilities="eager continue limit allow-failure targets resume durable rerun empty-steps"
 # Tasks may call each other in a cycle, up to a number of calls.
 avoid="cycles odd-ids"
 

@@ -2,7 +2,7 @@ just=$(dirname "$0")/../conda/just/bin/just
 
 name="just"
 version() { "$just" --version | sed "s/.* //"; }
-capabilities="validates eager allow-failure targets"
+capabilities="validates eager allow-failure targets empty-steps"
 avoid="odd-ids"
 refusal="circular dependency|depends on itself|is redefined|unknown dependency"
 

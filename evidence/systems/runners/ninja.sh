@@ -1,6 +1,6 @@
 name="ninja"
 version() { ninja --version; }
-capabilities="validates eager limit targets fail-fast cancel resume durable"
+capabilities="validates eager limit targets fail-fast cancel resume durable rerun empty-steps"
 avoid="odd-ids"
 refusal="dependency cycle|multiple rules generate|no known rule to make it"
 

@@ -3,7 +3,7 @@ turbo=$(echo "$(dirname "$0")"/../node_modules/@turbo/*/bin/turbo)
 
 name="Turborepo"
 version() { TURBO_TELEMETRY_DISABLED=1 TURBO_NO_UPDATE_NOTIFIER=1 "$turbo" --skip-infer --version; }
-capabilities="eager continue limit targets resume"
+capabilities="eager continue limit targets resume rerun empty-steps"
 avoid="odd-ids"
 refusal="Cyclic dependency detected|depends on itself"
 

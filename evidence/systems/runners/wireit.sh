@@ -2,8 +2,9 @@ wireit=$(dirname "$0")/../node_modules/wireit
 
 name="Wireit"
 version() { node -p 'require(process.argv[1]).version' "$wireit/package.json"; }
-capabilities="eager continue limit targets resume durable"
-avoid="odd-ids"
+capabilities="eager continue limit targets resume durable rerun empty-steps"
+# It refuses a dependency that is listed twice.
+avoid="odd-ids repeats"
 refusal="Cycle detected"
 
 write_graph() {
