@@ -61,12 +61,17 @@ export class FullRunner extends Runner {
 
   override inputsOf(step: Step): JsonObject | undefined {
     const inputs = super.inputsOf(step);
-    const texts = Object.entries(step.node.templates ?? {}).map(([name, parts]) => [name, this.fill(parts, step)]);
+    const texts = Object.entries(step.node.templates ?? {}).map(([name, parts]) => [
+      name,
+      this.fill(parts, step),
+    ]);
     return inputs && { ...inputs, ...Object.fromEntries(texts) };
   }
 
   fill(template: Template, step: Step): string {
-    return template.map((part) => (typeof part === "string" ? part : this.textOf(part.output, step))).join("");
+    return template
+      .map((part) => (typeof part === "string" ? part : this.textOf(part.output, step)))
+      .join("");
   }
 
   textOf(id: string, _step: Step): string {
@@ -182,7 +187,8 @@ export class FullRunner extends Runner {
   /** The ids of the steps whose outputs a change makes stale. */
   stale(changed: string[], steps: GraphStep[]): Set<string> {
     const stale = new Set(changed);
-    for (const on of stale) for (const { id, depends_on } of steps) if (depends_on.includes(on)) stale.add(id);
+    for (const on of stale)
+      for (const { id, depends_on } of steps) if (depends_on.includes(on)) stale.add(id);
     return stale;
   }
 
