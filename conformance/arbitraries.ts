@@ -4,7 +4,7 @@ export {
   type ScheduledStep,
   type ScheduleOptions,
   schedule,
-} from "./profiles/graph/arbitraries.js";
+} from "./profiles/graph/suite/arbitraries.js";
 export { type CyclicGraphOptions, cyclicGraph, type DagOptions, dag } from "./profiles/nodes/arbitraries.js";
 export { type PlanOptions, plan, type ScriptedPlanStep } from "./profiles/plan/arbitraries.js";
 export {

@@ -1,7 +1,7 @@
 // Finds the input that must be kept from an implementation, and with it `validates`.
 import { type Mismatch, testCase } from "../core/case-kind.js";
 import { example, fails, skipping } from "../profiles/graph/example.js";
-import { scheduledRun } from "../profiles/graph/scheduled-run.js";
+import { scheduledRun } from "../profiles/graph/suite/scheduled-run.js";
 import { PROTOCOLS } from "../profiles/registry.js";
 import { type Avoidable, avoids } from "../protocol/limits.js";
 import type { Trial } from "../runner/case-runner.js";

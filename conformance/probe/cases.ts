@@ -2,8 +2,8 @@
 import { type TestCase, testCase } from "../core/case-kind.js";
 import { ID_FAMILIES } from "../generators/awkward.js";
 import { example, gives } from "../profiles/graph/example.js";
-import { profile as graph, scheduledRun } from "../profiles/graph/scheduled-run.js";
 import { bareScript, type ScriptedStep, withSteps } from "../profiles/graph/script.js";
+import { profile as graph, scheduledRun } from "../profiles/graph/suite/scheduled-run.js";
 import { KINDS } from "../profiles/index.js";
 import { chainOf, MIXED_IDS } from "../profiles/nodes/listed.js";
 import { sort } from "../profiles/order/sort.js";

@@ -4,7 +4,7 @@ import { drawFor } from "../generators/random.js";
 import { largeShape, range, shuffled } from "../generators/shapes.js";
 import { example, fails } from "../profiles/graph/example.js";
 import { graph } from "../profiles/graph/protocol.js";
-import { profile, scheduledRun } from "../profiles/graph/scheduled-run.js";
+import { profile, scheduledRun } from "../profiles/graph/suite/scheduled-run.js";
 import type { GraphTrace } from "../profiles/graph/trace.js";
 import { mostNodes } from "../profiles/nodes/limits.js";
 import { order } from "../profiles/order/protocol.js";

@@ -12,7 +12,7 @@ const REGISTRY = {
   plan: { ...plan, load: () => import("./plan/suite.js") },
   tracker: { ...tracker, load: () => import("./tracker/requirements.js") },
   board: { ...board, load: () => import("./board/requirements.js") },
-  graph: { ...graph, load: () => import("./graph/suite.js") },
+  graph: { ...graph, load: () => import("./graph/suite/index.js") },
 };
 
 export type ProfileName = keyof typeof REGISTRY;

@@ -1,7 +1,7 @@
 import { describe, test } from "vitest";
 import { testCase } from "../../conformance/core/case-kind.js";
-import { scheduledRun } from "../../conformance/profiles/graph/scheduled-run.js";
 import { atPace } from "../../conformance/profiles/graph/script.js";
+import { scheduledRun } from "../../conformance/profiles/graph/suite/scheduled-run.js";
 import { BESIDE_A_CHAIN, failsFirst, scriptOn } from "../../conformance/profiles/graph/written-scripts.js";
 import { alarmsIn, checkLawful } from "../checking/false-alarms.js";
 import { contrary } from "./contrary.js";

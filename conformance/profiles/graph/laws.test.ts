@@ -5,7 +5,7 @@ import { begin, resume } from "../../../src/model/graph.js";
 import { resultOf, runToResult } from "../../../src/model/graph-executor.js";
 import { ancestorsIn } from "../../../src/model/order.js";
 import { reference } from "../../adapters/reference.js";
-import { schedule } from "./arbitraries.js";
+import { schedule } from "./suite/arbitraries.js";
 
 const holds = (...property) => fc.assert(fc.asyncProperty(...property), { seed: 1 });
 const using = (...capabilities) => schedule({ capabilities, minNodes: 1, maxNodes: 7 });

@@ -1,18 +1,18 @@
-import { LARGEST_DENSE } from "../../generators/shapes.js";
+import { LARGEST_DENSE } from "../../../generators/shapes.js";
 import {
   eachSimpler,
   shorter,
   smallerGraphs,
   smallerObjects,
   smallerValues,
-} from "../../generators/smaller.js";
-import { LARGEST_DESCRIBED } from "../nodes/situations.js";
-import { withoutOpenParts } from "./features/index.js";
-import { isPlainOutput } from "./features/outputs.js";
-import { withRuns } from "./features/series.js";
-import { Outlook } from "./outlook.js";
-import { atPace, runsOf, type Script, type ScriptedRun, type ScriptedStep } from "./script.js";
-import type { GraphTrace } from "./trace.js";
+} from "../../../generators/smaller.js";
+import { LARGEST_DESCRIBED } from "../../nodes/situations.js";
+import { withoutOpenParts } from "../features/index.js";
+import { isPlainOutput } from "../features/outputs.js";
+import { withRuns } from "../features/series.js";
+import { Outlook } from "../outlook.js";
+import { atPace, runsOf, type Script, type ScriptedRun, type ScriptedStep } from "../script.js";
+import type { GraphTrace } from "../trace.js";
 
 /** The step that went wrong with its dependencies, then with all that it waits for, and then with all that had started. */
 export function* relevantParts(

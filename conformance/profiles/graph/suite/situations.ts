@@ -7,15 +7,15 @@ import {
   type StepState,
   stepOf,
   unmetDependencies,
-} from "../../../src/model/graph.js";
-import { follow, referenceIn } from "../../../src/model/graph-references.js";
-import type { Json } from "../../protocol/messages.js";
-import { roughly } from "../nodes/situations.js";
-import { FEATURES, marksOf } from "./features/index.js";
-import { type GraphRequirement, testOf } from "./requirement.js";
-import { REQUIREMENTS } from "./requirements.js";
-import { above, below, type Moment, type RunRecord, waitsForSlot } from "./run-record.js";
-import type { ScriptedStep } from "./script.js";
+} from "../../../../src/model/graph.js";
+import { follow, referenceIn } from "../../../../src/model/graph-references.js";
+import type { Json } from "../../../protocol/messages.js";
+import { roughly } from "../../nodes/situations.js";
+import { FEATURES, marksOf } from "../features/index.js";
+import { type GraphRequirement, testOf } from "../requirement.js";
+import { REQUIREMENTS } from "../requirements.js";
+import { above, below, type Moment, type RunRecord, waitsForSlot } from "../run-record.js";
+import type { ScriptedStep } from "../script.js";
 
 export const RUN_REQUIREMENTS: GraphRequirement[] = [
   ...REQUIREMENTS,

@@ -1,14 +1,14 @@
 // The small cases of `graph` that are run in full.
-import type { Terms } from "../../core/requirement.js";
-import { VALUES } from "../../generators/awkward.js";
-import { acyclicGraphs, subsets } from "../../generators/exhaustive.js";
-import { fanIn, fanOut, named, range, type Shape } from "../../generators/shapes.js";
-import type { Json, Node } from "../../protocol/messages.js";
-import { mostNodes } from "../nodes/limits.js";
-import { withoutOpenParts } from "./features/index.js";
-import { WRONG_PARTS } from "./features/references.js";
-import { predict } from "./prediction.js";
-import { bareScript, type Script, type ScriptedStep, withSteps } from "./script.js";
+import type { Terms } from "../../../core/requirement.js";
+import { VALUES } from "../../../generators/awkward.js";
+import { acyclicGraphs, subsets } from "../../../generators/exhaustive.js";
+import { fanIn, fanOut, named, range, type Shape } from "../../../generators/shapes.js";
+import type { Json, Node } from "../../../protocol/messages.js";
+import { mostNodes } from "../../nodes/limits.js";
+import { withoutOpenParts } from "../features/index.js";
+import { WRONG_PARTS } from "../features/references.js";
+import { predict } from "../prediction.js";
+import { bareScript, type Script, type ScriptedStep, withSteps } from "../script.js";
 
 /** How many values share one case, beside the step that they all meet in. */
 const BATCH = 11;

@@ -1,14 +1,14 @@
-import { traced } from "../../core/case-kind.js";
-import { isValid } from "../../generators/validity.js";
-import type { AdapterPool } from "../../protocol/adapter-pool.js";
-import { isRefusal, type ParamsOf } from "../../protocol/method.js";
-import { wrongRefusal } from "../nodes/refusals.js";
-import { GraphDriver } from "./driver.js";
-import { suspectsOf } from "./features/index.js";
-import { firstState } from "./prediction.js";
-import { RUN, STEP_RUN } from "./protocol.js";
-import { resumed, runsOf, type Script, ScriptCursor, sentPartOf, settles } from "./script.js";
-import type { GraphTrace } from "./trace.js";
+import { traced } from "../../../core/case-kind.js";
+import { isValid } from "../../../generators/validity.js";
+import type { AdapterPool } from "../../../protocol/adapter-pool.js";
+import { isRefusal, type ParamsOf } from "../../../protocol/method.js";
+import { wrongRefusal } from "../../nodes/refusals.js";
+import { GraphDriver } from "../driver.js";
+import { suspectsOf } from "../features/index.js";
+import { firstState } from "../prediction.js";
+import { RUN, STEP_RUN } from "../protocol.js";
+import { resumed, runsOf, type Script, ScriptCursor, sentPartOf, settles } from "../script.js";
+import type { GraphTrace } from "../trace.js";
 
 /** Counted for a pool and not for a process, since a run may resume one of a process that was killed. */
 const lastRun = new WeakMap<AdapterPool, number>();

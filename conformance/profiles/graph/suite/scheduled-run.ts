@@ -1,22 +1,22 @@
-import { stableOrder } from "../../../src/model/order.js";
-import { type CaseKind, type Coverage, testCase } from "../../core/case-kind.js";
-import type { Terms } from "../../core/requirement.js";
-import { LARGEST_DENSE } from "../../generators/shapes.js";
-import { isValid } from "../../generators/validity.js";
-import type { Claims } from "../../protocol/claims.js";
-import { featuresIn, nodeFeatures, withPlainerIds } from "../nodes/features.js";
-import { brokenNodeLimit, withFittingIds } from "../nodes/limits.js";
-import { isSendable, type NodeProfile, renamed } from "../nodes/node-profile.js";
-import { LARGEST_DESCRIBED, refusalSituations, shapeSituations } from "../nodes/situations.js";
+import { stableOrder } from "../../../../src/model/order.js";
+import { type CaseKind, type Coverage, testCase } from "../../../core/case-kind.js";
+import type { Terms } from "../../../core/requirement.js";
+import { LARGEST_DENSE } from "../../../generators/shapes.js";
+import { isValid } from "../../../generators/validity.js";
+import type { Claims } from "../../../protocol/claims.js";
+import { featuresIn, nodeFeatures, withPlainerIds } from "../../nodes/features.js";
+import { brokenNodeLimit, withFittingIds } from "../../nodes/limits.js";
+import { isSendable, type NodeProfile, renamed } from "../../nodes/node-profile.js";
+import { LARGEST_DESCRIBED, refusalSituations, shapeSituations } from "../../nodes/situations.js";
+import { canMix, FEATURES, lessOpen, withoutOpenParts } from "../features/index.js";
+import { renameSources } from "../input-maps.js";
+import { predict } from "../prediction.js";
+import { bareScript, lingersAt, type Script, script, settles } from "../script.js";
+import type { GraphTrace } from "../trace.js";
 import { exhibit } from "./exhibit.js";
-import { canMix, FEATURES, lessOpen, withoutOpenParts } from "./features/index.js";
-import { renameSources } from "./input-maps.js";
-import { predict } from "./prediction.js";
 import { runScript } from "./run-script.js";
-import { bareScript, lingersAt, type Script, script, settles } from "./script.js";
 import { essentialSituations, otherSituations } from "./situations.js";
 import { relevantParts, smallerFailures } from "./smaller.js";
-import type { GraphTrace } from "./trace.js";
 
 /** A real engine takes far longer to begin a run than to take a step. */
 const COSTS = { run: 10, start: 0.5, wait: 1, kill: 5 };

@@ -1,12 +1,10 @@
 import type fc from "fast-check";
 import { z } from "zod";
-import { checkedOptions, shrinkable } from "../../generators/arbitrary.js";
-import type { Json, JsonObject } from "../../protocol/messages.js";
-import { type DagOptions, dagOptions, drawDag, fitsDag } from "../nodes/arbitraries.js";
-import { drawScript } from "./draw.js";
-import { FEATURES, withoutOpenParts } from "./features/index.js";
-import type { GraphStep } from "./protocol.js";
-import { isSendableScript } from "./scheduled-run.js";
+import { checkedOptions, shrinkable } from "../../../generators/arbitrary.js";
+import type { Json, JsonObject } from "../../../protocol/messages.js";
+import { type DagOptions, dagOptions, drawDag, fitsDag } from "../../nodes/arbitraries.js";
+import { FEATURES, withoutOpenParts } from "../features/index.js";
+import type { GraphStep } from "../protocol.js";
 import {
   repliesOf,
   type Script,
@@ -14,7 +12,9 @@ import {
   type ScriptedStep,
   script,
   sentPartOf,
-} from "./script.js";
+} from "../script.js";
+import { drawScript } from "./draw.js";
+import { isSendableScript } from "./scheduled-run.js";
 import { smallerScripts } from "./smaller.js";
 
 const CAPABILITIES = [

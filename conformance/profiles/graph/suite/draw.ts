@@ -1,10 +1,10 @@
-import type { Terms } from "../../core/requirement.js";
-import type { Random } from "../../generators/random.js";
-import { LARGEST_DENSE, range } from "../../generators/shapes.js";
-import type { Node } from "../../protocol/messages.js";
-import { changeSome } from "./features/feature.js";
-import { canMix, FEATURES, withoutOpenParts } from "./features/index.js";
-import { bareScript, type Script, type ScriptedStep, withSteps } from "./script.js";
+import type { Terms } from "../../../core/requirement.js";
+import type { Random } from "../../../generators/random.js";
+import { LARGEST_DENSE, range } from "../../../generators/shapes.js";
+import type { Node } from "../../../protocol/messages.js";
+import { changeSome } from "../features/feature.js";
+import { canMix, FEATURES, withoutOpenParts } from "../features/index.js";
+import { bareScript, type Script, type ScriptedStep, withSteps } from "../script.js";
 
 export interface ScriptOptions extends Terms {
   /** The script is a candidate for the opening, where no feature is rare. */

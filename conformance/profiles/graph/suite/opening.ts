@@ -1,15 +1,15 @@
-import type { Terms } from "../../core/requirement.js";
-import { drawFor, type Random } from "../../generators/random.js";
-import { anyShape, shuffled } from "../../generators/shapes.js";
-import { mostNodes } from "../nodes/limits.js";
-import { LARGEST_DESCRIBED } from "../nodes/situations.js";
+import type { Terms } from "../../../core/requirement.js";
+import { drawFor, type Random } from "../../../generators/random.js";
+import { anyShape, shuffled } from "../../../generators/shapes.js";
+import { mostNodes } from "../../nodes/limits.js";
+import { LARGEST_DESCRIBED } from "../../nodes/situations.js";
+import type { Example } from "../example.js";
+import { FEATURES, withoutOpenParts } from "../features/index.js";
+import { maySkip, Outlook } from "../outlook.js";
+import { predict } from "../prediction.js";
+import { type Script, withSteps } from "../script.js";
 import { drawScript } from "./draw.js";
-import type { Example } from "./example.js";
-import { FEATURES, withoutOpenParts } from "./features/index.js";
-import { maySkip, Outlook } from "./outlook.js";
-import { predict } from "./prediction.js";
 import { profile } from "./scheduled-run.js";
-import { type Script, withSteps } from "./script.js";
 import { essentialSituations, RUN_REQUIREMENTS } from "./situations.js";
 
 /** More than the turns of any one example. */

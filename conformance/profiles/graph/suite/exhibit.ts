@@ -1,12 +1,12 @@
-import { type GraphState, stepOf } from "../../../src/model/graph.js";
-import { quote } from "../../../text/excerpt.js";
-import type { Exhibit } from "../../core/case-kind.js";
-import { listOf, nodeLines } from "../../core/lines.js";
-import { entryOf } from "../nodes/results.js";
-import { marksOf } from "./features/index.js";
-import { predict } from "./prediction.js";
-import { repliesOf, type ScriptedReply, type ScriptedRun, type ScriptedStep } from "./script.js";
-import type { GraphTrace } from "./trace.js";
+import { type GraphState, stepOf } from "../../../../src/model/graph.js";
+import { quote } from "../../../../text/excerpt.js";
+import type { Exhibit } from "../../../core/case-kind.js";
+import { listOf, nodeLines } from "../../../core/lines.js";
+import { entryOf } from "../../nodes/results.js";
+import { marksOf } from "../features/index.js";
+import { predict } from "../prediction.js";
+import { repliesOf, type ScriptedReply, type ScriptedRun, type ScriptedStep } from "../script.js";
+import type { GraphTrace } from "../trace.js";
 
 const PACES = {
   instant: ", as soon as it starts",
