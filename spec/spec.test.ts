@@ -2,15 +2,17 @@ import { readdirSync, readFileSync } from "node:fs";
 import { describe, expect, it, vi } from "vitest";
 import { adapterFor } from "../conformance/adapters/implementation.js";
 import { reference } from "../conformance/adapters/reference.js";
+import { EXIT_CODES } from "../conformance/core/verdict.js";
 import { PROFILES } from "../conformance/profiles/index.js";
 import { CAPABILITIES } from "../conformance/profiles/registry.js";
+import { AVOIDABLE } from "../conformance/protocol/limits.js";
 import { createServer } from "../conformance/protocol/server.js";
 import { schemaFiles } from "../scripts/schemas.js";
 
 const read = (name) => readFileSync(new URL(name, import.meta.url), "utf8");
 const pages = ["protocol", ...PROFILES.map(({ name }) => name)];
 
-describe.each(PROFILES)("spec/$name.md", ({ name, requirements }) => {
+describe.each(PROFILES.map((profile) => [profile.name, profile]))("spec/%s.md", (name, { requirements }) => {
   const page = read(`${name}.md`);
 
   it("states the requirements that the suite checks, and no others", () => {
@@ -30,6 +32,13 @@ describe.each(PROFILES)("spec/$name.md", ({ name, requirements }) => {
       expect(requirements.flatMap(({ needs = [] }) => needs)).toContain(capability);
     }
   });
+});
+
+it("describes every value of limits.avoid, and every verdict", () => {
+  const page = read("protocol.md");
+  for (const name of AVOIDABLE) expect(page).toContain(`| \`"${name}"\``);
+  for (const [verdict, code] of Object.entries(EXIT_CODES))
+    expect(page).toContain(`| \`${verdict}\` | ${code} |`);
 });
 
 it("describes every method", () => {
