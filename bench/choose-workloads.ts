@@ -1,3 +1,4 @@
+import { avoids, limitInWords } from "../conformance/protocol/limits.js";
 import type { FormatName } from "../graphs/files/format-names.js";
 import { readGraphFile, toWorkload } from "../graphs/files/read-graph.js";
 import { UsageError } from "../text/usage-error.js";
@@ -7,7 +8,7 @@ import type { Subject } from "./subjects/subject.js";
 import { GRAPH_WORKLOADS } from "./workloads/graph-workloads.js";
 import { ownGraph } from "./workloads/own-graph.js";
 import { TRACKER_WORKLOADS } from "./workloads/tracker-workloads.js";
-import { PROFILES, type Workload } from "./workloads/workload.js";
+import { fansOut, PROFILES, type Workload } from "./workloads/workload.js";
 
 export interface WorkloadOptions {
   only?: string[];
@@ -54,17 +55,24 @@ async function readOwnGraph(path: string, format?: FormatName): Promise<Workload
 
 /** The workloads that an adapter's claims and limits allow. What they leave out of a claimed profile is a note. */
 export function allowedWorkloads(asked: Workload[], adapter: Subject, notes: string[]): Workload[] {
-  const { name, mostNodes } = adapter;
+  const { name, limits = {} } = adapter;
   const claimed = asked.filter((workload) => adapter.supports({ ...workload, needs: undefined }));
   if (claimed.length === 0) {
     const profiles = [...new Set(asked.map(({ profile }) => `the ${profile} profile`))].join(" or ");
     throw new UsageError(`this run measures ${profiles}, which the adapter's hello does not claim`);
   }
-  if (mostNodes) notes.push(`limits.nodes is ${mostNodes}, so no larger case is sent`);
+  if (limits.nodes) notes.push(`${limitInWords(limits, "nodes")}, so no larger case is sent`);
   const supported = claimed.filter((workload) => adapter.supports(workload));
   const unclaimed = claimed.flatMap((workload) => (supported.includes(workload) ? [] : workload.name));
   if (unclaimed.length > 0) notes.push(`${name} does not claim the capabilities for ${unclaimed.join(", ")}`);
-  const fitting = supported.filter((workload) => sizesFor(workload, undefined, mostNodes).length > 0);
+  const fitting = supported.filter((workload) => sizesFor(workload, undefined, limits.nodes).length > 0);
   if (fitting.length < supported.length) notes.push("your graph is over that limit");
-  return fitting;
+  const branching = avoids(limits, "fan-out") ? fitting.filter(fansOut) : [];
+  if (branching.length > 0) {
+    const names = new Set(branching.map((workload) => workload.name));
+    notes.push(`${limitInWords(limits, "fan-out")}, which rules out ${[...names].join(", ")}`);
+  }
+  const allowed = fitting.filter((workload) => !branching.includes(workload));
+  if (allowed.length === 0) throw new UsageError(`there is nothing to measure: ${notes.join("; ")}`);
+  return allowed;
 }

@@ -23,6 +23,8 @@ export interface CommandOptions
     Pick<BenchOptions, "sizes" | "seed" | "budget"> {
   /** The adapter to measure. With none, it is the engine. */
   command: string[];
+  /** Changes to the claims in its `hello`. */
+  claim?: readonly string[];
   json?: string;
   html?: string;
   svg?: string;
@@ -68,7 +70,8 @@ async function measure(options: CommandOptions, asked: Workload[]): Promise<Resu
   const subjects: Subject[] = [];
   const notes: string[] = [];
   try {
-    const adapter = options.command.length > 0 ? await overProtocol("adapter", options.command) : undefined;
+    const { command, claim } = options;
+    const adapter = command.length > 0 ? await overProtocol("adapter", command, { claim }) : undefined;
     if (adapter) subjects.push(adapter);
     const workloads = adapter ? allowedWorkloads(asked, adapter, notes) : asked;
     const profiles = PROFILES.filter((profile) => workloads.some((workload) => workload.profile === profile));

@@ -111,14 +111,14 @@ async function pursueUntil(end: number, goals: Goal[], { progress }: BenchOption
 
 function rowOf(workload: Workload, { subjects, sizes: asked, seed }: BenchOptions): Row {
   const able = subjects.filter((subject) => subject.supports(workload));
-  const sizes = sizesFor(workload, asked, able[0]?.mostNodes);
+  const sizes = sizesFor(workload, asked, able[0]?.limits?.nodes);
   const cases = new Map<number, Case>();
   function caseAt(size: number): Case {
     if (!cases.has(size)) cases.set(size, workload.make(size, seed));
     return cases.get(size) as Case;
   }
   return able.map((subject, index) => {
-    const allowed = sizes.filter((size) => size <= (subject.mostNodes ?? size));
+    const allowed = sizes.filter((size) => size <= (subject.limits?.nodes ?? size));
     return new Measurement(subject, workload, allowed, caseAt, index === 0);
   }) as Row;
 }

@@ -51,6 +51,17 @@ test("report makes bench's page again from saved results, and sets a released ve
   expect(await dagcheck(["report", json, "--badge", "-"])).toMatchObject({ code: 2, stdout: "" });
 });
 
+test("--claim changes an adapter's claims, and no shape is sent that its limits rule out", async () => {
+  const adapter = runner({ claims: ["resume", "rerun"], limits: { avoid: ["fan-out"] } });
+  const { code, stdout } = await bench("--claim=-rerun --sizes 100 --baselines none --json -", adapter);
+  const { workloads, notes } = JSON.parse(stdout);
+  expect([code, workloads.map(({ name }) => name.split(".")[1])]).toEqual([0, Array(3).fill("chain")]);
+  expect(notes.slice(0, 2)).toEqual([
+    "runner does not claim the capabilities for rerun",
+    'limits.avoid has "fan-out", which rules out star, tree, ladder, layered',
+  ]);
+});
+
 test("a runner that lies about the outcome fails", async () => {
   expect(
     await bench("--only graph.star.cascade --baselines none", runner({ fault: "always ok" })),
@@ -64,6 +75,8 @@ test.each([
   ["--only chian", () => [], 'there is no workload "chian"'],
   ["--only graph.own", () => [], "needs --graph FILE"],
   ["--only fan-in", () => runner({}), "the tracker profile, which the adapter's hello does not claim"],
+  ["--only rerun", () => runner({}), "nothing to measure: runner does not claim the capabilities for rerun"],
+  ["--claim retry", () => [], "--claim needs an adapter"],
   ["--sizes 10", () => [], "from 100 to 1000000"],
   ["--budget soon", () => [], "a number of seconds"],
   ["--baselines rust", () => [], "none, or map"],

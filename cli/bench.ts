@@ -51,12 +51,17 @@ compare nothing, and otherwise 0.`,
       if (command[0] === "" || (command.length === 0 && process.argv.includes("--"))) {
         throw new UsageError("there is no command after --; leave the -- out to measure the engine");
       }
+      const { module, claim } = options;
+      if (claim && command.length === 0 && module === undefined)
+        throw new UsageError("--claim needs an adapter after --, or --module FILE");
       const { benchCommand } = await import("../bench/command.js");
       const { commandFor, moduleHint, withHint } = await import("./module.js");
       try {
         process.exitCode = await benchCommand({
           ...options,
-          command: await commandFor(command, { module: options.module, claim: options.claim }),
+          command: await commandFor(command, { module, claim }),
+          // A module's claims are changed as it is loaded.
+          claim: module === undefined ? claim : [],
         });
       } catch (error) {
         throw withHint(error, moduleHint(command, "bench"));

@@ -15,10 +15,7 @@ export async function commandFor(
   command: string[],
   { module, claim, timeout = 0, budget = Infinity }: ModuleOptions & { timeout?: number; budget?: number },
 ): Promise<string[]> {
-  if (module === undefined) {
-    if (claim) throw new UsageError("--claim needs --module FILE; an adapter makes its claims in hello");
-    return command;
-  }
+  if (module === undefined) return command;
   if (module === "") throw new UsageError("--module needs the name of a file");
   if (command.length > 0) throw new UsageError("give --module FILE or an adapter's command, not both");
   const loadingMs = Math.min(Math.max(timeout, START_UP_MS), budget * 1000);

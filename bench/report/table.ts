@@ -64,7 +64,8 @@ export function sideBySide(all: Results[]): Table {
 }
 
 /** How the run was made, and how to read its table. */
-export function methodOf({ subjects: [tested], machine, seed, notes, workloads }: Results): string[] {
+export function methodOf({ subjects, machine, seed, notes, workloads }: Results): string[] {
+  const [tested] = subjects;
   const series = workloads.flatMap(({ series }) => series);
   return [
     `${tested.name} ${REACHED[tested.via]}.`,
@@ -73,7 +74,12 @@ export function methodOf({ subjects: [tested], machine, seed, notes, workloads }
       ? ["* marks elapsed time, where processor time was unknown or the work was done in another program."]
       : []),
     'Growth is k in time ≈ size^k, and "each" is the time for one edge or step.',
-    "Memory in MB is that of the processes, where it reached a new peak. A ratio is your time over the baseline's.",
+    ...(subjects.length > 1
+      ? ["A ratio is your time over the baseline's, where both were timed alike and repeated."]
+      : []),
+    ...(workloads.some(({ series }) => series[0]?.points.at(-1)?.peakBytes)
+      ? ["Memory in MB is that of the processes, where it reached a new peak."]
+      : []),
     `${machine.cpu}, ${machine.cores} cores, Node ${machine.node}, seed ${seed}.`,
     ...notes.map((note) => `Note: ${note}.`),
   ];

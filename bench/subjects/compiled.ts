@@ -1,6 +1,4 @@
 import { execFile } from "node:child_process";
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { STATUSES } from "../../conformance/profiles/tracker/protocol.js";
@@ -10,14 +8,13 @@ import { checkStatus } from "../workloads/list-outcome.js";
 import { actionOf } from "../workloads/workload.js";
 import { packageFile } from "./package-file.js";
 import { Crash, type Subject, type Trial } from "./subject.js";
+import { temporaryFolder } from "./temporary-folder.js";
 
 const run = promisify(execFile);
 
 /** The C++ baseline, built with `$CXX` or the first compiler found. Throws a `Crash` if none can build it. */
 export async function compiled(): Promise<Subject> {
-  const folder = mkdtempSync(join(tmpdir(), "dagcheck-bench-"));
-  onExit(() => rmSync(folder, { recursive: true, force: true }));
-  const program = join(folder, "cascade.exe");
+  const program = join(temporaryFolder().path, "cascade.exe");
   await compile(program);
   let kill = (): void => {};
 

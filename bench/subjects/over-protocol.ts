@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { amended } from "../../conformance/amend-hello.js";
 import { STEP_RUN } from "../../conformance/profiles/graph/protocol.js";
 import { PROTOCOLS } from "../../conformance/profiles/registry.js";
 import { Breakdown } from "../../conformance/protocol/breakdown.js";
@@ -25,6 +26,8 @@ const READ_CLOCK = { ...PING, result: z.object({ processor_ns: z.number().nullis
 
 export interface AdapterOptions {
   startUpMs?: number;
+  /** As for `--claim`. */
+  claim?: readonly string[];
   /** Time the whole process, even if the adapter has a clock of its own. */
   fromOutside?: boolean;
 }
@@ -33,7 +36,7 @@ export interface AdapterOptions {
 export async function overProtocol(
   id: string,
   command: string[],
-  { startUpMs = START_UP_MS, fromOutside }: AdapterOptions = {},
+  { startUpMs = START_UP_MS, claim, fromOutside }: AdapterOptions = {},
 ): Promise<Subject> {
   let pid: number | undefined;
   const launch: Launch = (events) => {
@@ -41,7 +44,10 @@ export async function overProtocol(
     pid = peer.pid;
     return peer;
   };
-  const met = await meet(launch, PROTOCOLS, { timeout: startUpMs, callbacks: [STEP_RUN] });
+  const met = await meet(amended(launch, { claim }), PROTOCOLS, {
+    timeout: startUpMs,
+    callbacks: [STEP_RUN],
+  });
   const { hello, claims, limits } = met;
   let session: Session | undefined = met.session;
   let runs = 0;
@@ -69,7 +75,7 @@ export async function overProtocol(
     id,
     name: hello.name,
     via: hasClock ? "inside" : "protocol",
-    mostNodes: limits?.nodes,
+    limits,
     supports: ({ profile, needs }) =>
       needs ? claims.get(profile)?.has(needs) === true : claims.has(profile),
     warmUp: async (small) => void (await trial(small)),

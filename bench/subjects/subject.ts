@@ -1,3 +1,4 @@
+import type { Limits } from "../../conformance/protocol/limits.js";
 import type { Via } from "../results/results.js";
 import type { Case } from "../workloads/case.js";
 import type { Phase, Workload } from "../workloads/workload.js";
@@ -24,8 +25,7 @@ export interface Subject {
   id: string;
   name: string;
   via: Via;
-  /** Its `limits.nodes`. */
-  mostNodes?: number;
+  limits?: Limits;
   supports(workload: Workload): boolean;
   /** Starts its process if need be, and gets it ready for cases like this one. Throws as `trial` does. */
   warmUp(small: Case): Promise<void>;

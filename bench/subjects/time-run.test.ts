@@ -45,7 +45,11 @@ test.each([
 test("the engine's reruns are timed, and a runner that starts every step again is wrong", async () => {
   const built = GRAPH_WORKLOADS.at(-1).make(30, 1);
   const engine = await overProtocol("engine", [process.execPath, MAIN, "serve"]);
-  const forgetful = await overProtocol("runner", ["python3", RUNNER, '{"claims": ["resume", "rerun"]}']);
+  const forgetful = await overProtocol("runner", [
+    "python3",
+    RUNNER,
+    '{"claims": ["resume", "rerun", "durable"]}',
+  ]);
   onTestFinished(() => Promise.all([engine.stop(), forgetful.stop()]));
   expect(Object.keys(await engine.trial(built))).toEqual(["leaf", "root"]);
   await expect(forgetful.trial(built)).rejects.toThrow('step "s1" started against the rule "once"');

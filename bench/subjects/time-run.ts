@@ -8,6 +8,7 @@ import { INDEPENDENT_STEPS } from "../workloads/graph-workloads.js";
 import { checkRun, idOf, type RunResult, stepsOf } from "../workloads/run-outcome.js";
 import type { Stopwatch } from "./stopwatch.js";
 import type { Timing, Trial } from "./subject.js";
+import { temporaryFolder } from "./temporary-folder.js";
 
 const EAGER_START_MS = 500;
 
@@ -21,7 +22,9 @@ export interface Runner {
 /** Runs a case on a runner behind the protocol. The model judges what happened once the timing is over. */
 export async function timeRun(runner: Runner, built: Case, { ids, reruns }: RunAction): Promise<Trial> {
   const { claims, time } = runner;
-  const params = { steps: stepsOf(built), input: {} };
+  // A durable runner may keep what it resumes from nowhere but in `path`.
+  const folder = reruns && claims.has("durable") ? temporaryFolder() : undefined;
+  const params = { steps: stepsOf(built), input: {}, path: folder?.path };
   const [failing] = ids.map(idOf);
   let run = new Run(runner, failing);
   const first = await time(() => run.send(params));
@@ -36,7 +39,9 @@ export async function timeRun(runner: Runner, built: Case, { ids, reruns }: RunA
     state = await run.check(built, graph.resume(state, again.changed));
     return timing;
   }
-  return { leaf: await rerun(built.size - INDEPENDENT_STEPS), root: await rerun(1) };
+  const trial = { leaf: await rerun(built.size - INDEPENDENT_STEPS), root: await rerun(1) };
+  folder?.remove();
+  return trial;
 }
 
 /** One `graph.run`. Every step is answered at once, except the one that is to fail. */

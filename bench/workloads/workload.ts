@@ -29,3 +29,9 @@ export interface Workload {
 export function actionOf({ make }: Workload): Action["kind"] {
   return make(10, 1).action.kind;
 }
+
+/** Whether some task has two dependents, which is the same at every size that has room for the shape. */
+export function fansOut({ make, sizes }: Workload): boolean {
+  const { dependencies } = make(sizes?.([100]).at(-1) ?? 100, 1);
+  return new Set(dependencies).size < dependencies.length;
+}

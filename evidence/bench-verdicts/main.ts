@@ -15,6 +15,8 @@ import { readJson } from "../../conformance/stored/read-stored.js";
 
 const RUNS = 5;
 const BUSY_LOOPS = 3;
+/** Linux shares the processors between sessions first, so three loops in one session would weigh as one. */
+const OWN_SESSION = { detached: true };
 const TRUTH = { scanning: "exceeds", linear: "meets" };
 const CASCADES = [...TRACKER_WORKLOADS, ...GRAPH_WORKLOADS].flatMap(({ isCascade, phases }) =>
   isCascade ? phases[0]?.name : [],
@@ -28,7 +30,7 @@ async function measured(subject: string, file: string): Promise<Results> {
     const adapter = [process.execPath, packageFile("dist/evidence/bench-verdicts/adapter.js"), subject];
     const words = [packageFile("dist/cli/main.js"), "bench", "--json", file, "--", ...adapter];
     await once(
-      spawn(process.execPath, words, { stdio: ["ignore", "ignore", "inherit"], detached: true }),
+      spawn(process.execPath, words, { stdio: ["ignore", "ignore", "inherit"], ...OWN_SESSION }),
       "exit",
     );
   }
@@ -38,7 +40,7 @@ async function measured(subject: string, file: string): Promise<Results> {
 /** The two subjects of a profile run at the same time, which adds to the load and halves the wait. */
 async function besideBusyLoops(profile: string, run: number): Promise<Results[]> {
   const loops = Array.from({ length: BUSY_LOOPS }, () =>
-    spawn("timeout", ["90", "sh", "-c", "while :; do :; done"]),
+    spawn("timeout", ["90", "sh", "-c", "while :; do :; done"], OWN_SESSION),
   );
   const subjects = Object.keys(TRUTH).map((kind) => `${kind}-${profile}`);
   try {
