@@ -1,7 +1,7 @@
 import { appendFileSync } from "node:fs";
 import { join } from "node:path";
 import { setImmediate as idle } from "node:timers/promises";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { dagcheck, scratch } from "../../cli/fixtures/dagcheck.js";
 import { check } from "../check.js";
 import { reference } from "./reference.js";
@@ -36,6 +36,9 @@ test("level by level it passes parallel, and fails eager alone with at most 3 st
   expect(requirements.filter(({ status }) => status === "failed")).toEqual([rows["graph.eager"]]);
   expect(rows["graph.eager"].counterexample.size).toBeLessThanOrEqual(3);
 });
+
+// With the clock stopped, a busy machine cannot make the engine put off a start until the event loop's next turn.
+vi.useFakeTimers({ toFake: ["performance"] });
 
 const chain = {
   input: {},

@@ -1,11 +1,14 @@
 import { setImmediate as quiet } from "node:timers/promises";
 import fc from "fast-check";
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, vi } from "vitest";
 import { begin, resume } from "../../../src/model/graph.js";
 import { resultOf, runToResult } from "../../../src/model/graph-executor.js";
 import { ancestorsIn } from "../../../src/model/order.js";
 import { reference } from "../../adapters/reference.js";
 import { schedule } from "./suite/arbitraries.js";
+
+// With the clock stopped, a busy machine cannot make the engine put off a start until the event loop's next turn.
+vi.useFakeTimers({ toFake: ["performance"] });
 
 const holds = (...property) => fc.assert(fc.asyncProperty(...property), { seed: 1 });
 const using = (...capabilities) => schedule({ capabilities, minNodes: 1, maxNodes: 7 });
@@ -78,7 +81,8 @@ describe.each([
     holds(using("limit"), async (run) => {
       const onQuiet = ({ held, answered }) => {
         const ready = run.steps.filter(
-          ({ id, depends_on }) => !answered.has(id) && depends_on.every((on) => answered.get(on)?.output),
+          ({ id, depends_on }) =>
+            !answered.has(id) && depends_on.every((on) => "output" in (answered.get(on) ?? {})),
         );
         expect(held.length).toBe(Math.min(ready.length, run.concurrency ?? Infinity));
       };

@@ -39,6 +39,16 @@ it("uses the capabilities that it is given, and no others", () => {
   expect(used({ capabilities: ["limit"], failures: false })).toEqual(["concurrency"]);
 });
 
+it.each([
+  ["joins", "join"],
+  ["empty-steps", "empty"],
+  ["templates", "templates"],
+  ["rerun", "changed"],
+])("%s brings in the field %s", (capability, field) => {
+  expect(fieldsIn({ capabilities: [capability] })).toContain(field);
+  expect(fieldsIn({})).not.toContain(field);
+});
+
 it("refuses a capability that is not about one run", () =>
   expect(() => schedule({ capabilities: ["resume"] })).toThrow(
     "bad options for schedule(): capabilities[0]",

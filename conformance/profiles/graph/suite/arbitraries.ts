@@ -67,7 +67,8 @@ const hasReplies = z.object({ steps: z.array(z.object({ replies: z.array(z.unkno
 export function schedule(options: ScheduleOptions = {}): fc.Arbitrary<Schedule> {
   const { capabilities, failures: failing, ...graph } = checkedOptions("schedule", scheduleOptions, options);
   const claims = new Set<string>(capabilities);
-  const among = Object.keys(FEATURES).filter((name) => failing || name !== "failures");
+  const leftOut = [!failing && "failures", !claims.has("refs") && "odd outputs"];
+  const among = Object.keys(FEATURES).filter((name) => !leftOut.includes(name));
   // A join comes with skips, and a rerun is a resumed run.
   const allowed = new Set([...claims, ...(claims.has("joins") ? ["skips"] : []), "resume"]);
   return shrinkable({
