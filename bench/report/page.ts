@@ -12,6 +12,7 @@ const STYLE = markup`
 .finding.meets { background: var(--good-fill); } .finding.unclear { background: var(--warn-fill); }
 .finding small { display: block; color: var(--faint); }
 .times { overflow-x: auto; font-size: 0.9em; font-variant-numeric: tabular-nums; overflow-wrap: normal; }
+.times:not(.details) td + td { min-width: 9em; }
 .times.details { white-space: nowrap; }
 .times tr > :first-child { position: sticky; left: 0; background: var(--page); }
 .times.details tr > :nth-child(n + 3) { text-align: right; }
@@ -45,7 +46,7 @@ export function resultsPage(all: Results[]): string {
 <div class="columns">${answers}</div>
 <h2>Times</h2>
 ${only ? table(detailsOf(only), "details") : [table(sideBySide(all)), eachRun]}
-${[...new Set(all.flatMap(methodOf))].map((line) => markup`<p class="faint legend">${line}</p>\n`)}
+${methodOf(all).map((line) => markup`<p class="faint legend">${line}</p>\n`)}
 <h2>Growth</h2>
 <p class="faint legend">Both axes are logarithmic, so a steeper line is a worse growth. A pale dot is a single trial, and a hollow one is near the cost of a tiny case. A cross is a crash, a time-out or a wrong answer.</p>
 <div class="columns">${charts(all)}</div>`,

@@ -63,26 +63,25 @@ export function sideBySide(all: Results[]): Table {
   return [["workload", ...all.map(({ subjects }) => subjects[0].name)], ...rows];
 }
 
-/** How the run was made, and how to read its table. */
-export function methodOf({ subjects, machine, seed, notes, workloads }: Results): string[] {
-  const [tested] = subjects;
-  const series = workloads.flatMap(({ series }) => series);
-  return [
-    `${tested.name} ${REACHED[tested.via]}.`,
+/** How to read the tables, and how each run was made. */
+export function methodOf(all: Results[]): string[] {
+  const series = all.flatMap(({ workloads }) => workloads.flatMap(({ series }) => series));
+  const legend = [
     "A time is the processor time of the fastest trial; ≤ marks one that is near the cost of a tiny case.",
-    ...(series.some(({ clock }) => clock === "elapsed")
-      ? ["* marks elapsed time, where processor time was unknown or the work was done in another program."]
-      : []),
+    series.some(({ clock }) => clock === "elapsed") &&
+      "* marks elapsed time, where processor time was unknown or the work was done in another program.",
     'Growth is k in time ≈ size^k, and "each" is the time for one edge or step.',
-    ...(subjects.length > 1
-      ? ["A ratio is your time over the baseline's, where both were timed alike and repeated."]
-      : []),
-    ...(workloads.some(({ series }) => series[0]?.points.at(-1)?.peakBytes)
-      ? ["Memory in MB is that of the processes, where it reached a new peak."]
-      : []),
-    `${machine.cpu}, ${machine.cores} cores, Node ${machine.node}, seed ${seed}.`,
-    ...notes.map((note) => `Note: ${note}.`),
+    all.some(({ subjects }) => subjects.length > 1) &&
+      "A ratio is your time over the baseline's, where both were timed alike and repeated.",
+    series.some(({ points }) => points.at(-1)?.peakBytes) &&
+      "Memory in MB is that of the processes, where it reached a new peak.",
   ];
+  const runs = all.flatMap(({ subjects: [{ name, via }], machine, seed, notes }) => [
+    `${name} ${REACHED[via]}.`,
+    `${machine.cpu}, ${machine.cores} cores, Node ${machine.node}, seed ${seed}.`,
+    ...notes.map((note) => `Note${all.length > 1 ? ` on ${name}` : ""}: ${note}.`),
+  ]);
+  return [...legend.filter((line) => line !== false), ...runs];
 }
 
 function verdictCell(series: Series, workload: WorkloadResult): string {
@@ -92,9 +91,9 @@ function verdictCell(series: Series, workload: WorkloadResult): string {
 }
 
 function timeCell({ clock, points }: Series, point = points.at(-1)): string {
-  return point
-    ? `${isClear(point) ? "" : "≤ "}${duration(timeOf(point))}${clock === "elapsed" ? "*" : ""}`
-    : "";
+  if (!point) return "";
+  const time = duration(Math.max(timeOf(point), point.resolution));
+  return `${isClear(point) ? "" : "≤ "}${time}${clock === "elapsed" ? "*" : ""}`;
 }
 
 function baselineCell(tested: Series, baseline: Series | undefined): string {

@@ -18,7 +18,7 @@ export function resultsText(all: Results[]): string {
     "",
   ]);
   const table = all.length === 1 ? aligned(detailsOf(all[0] as Results), 2) : aligned(sideBySide(all));
-  return text([...answers, ...table, "", ...new Set(all.flatMap(methodOf))]);
+  return text([...answers, ...table, "", ...methodOf(all)]);
 }
 
 export function comparisonText(file: string, comparisons: Comparison[]): string {

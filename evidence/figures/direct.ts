@@ -6,7 +6,7 @@ import { type Contest, caseOf } from "./contest.js";
 import { type FigureOptions, table } from "./figures.js";
 
 const SHAPES = ["chain", "star", "layered"];
-const PROCESSES = 2;
+const PROCESSES = 3;
 const PAIRS = [
   { ours: "runGraph", theirs: "p-graph", size: 100, outcomes: [true, false], calls: 300 },
   { ours: "runGraph", theirs: "p-graph", size: 10_000, outcomes: [true, false], calls: 12 },
