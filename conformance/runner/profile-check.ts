@@ -195,8 +195,13 @@ export class ProfileCheck {
     this.findings.all.splice(this.findings.all.indexOf(standIn), 1);
     if (!failed(trial) || !trial.trace.breakdown) return false;
 
-    this.run.onFinding(Object.assign(this.findings.record(trial), { shrunk: true, confirmed: true }));
-    this.#giveUp(`the adapter breaks down on the simplest ${this.profile.name} case`);
+    const finding = Object.assign(this.findings.record(trial), { shrunk: true, confirmed: true });
+    this.run.onFinding(finding);
+    // A requirement that is not chosen has no row to show the cause.
+    const cause = this.run.selection.chosen.has(finding.requirement)
+      ? ""
+      : `: ${trial.trace.mismatch.actual}`;
+    this.#giveUp(`the adapter breaks down on the simplest ${this.profile.name} case${cause}`);
     this.run.givenUp =
       (await breakdownOf(async () => (await pool.session()).request(PING, {}))) !== undefined;
     if (this.run.givenUp)

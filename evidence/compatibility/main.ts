@@ -6,7 +6,7 @@ import { Argument, program } from "commander";
 import { disagreements } from "./disagreements.js";
 import { install } from "./install.js";
 import { page } from "./page.js";
-import { dagcheck, isRecorded, record, recorded, reportPath } from "./record.js";
+import { dagcheck, record, recorded, reportPath } from "./record.js";
 import { reproduce } from "./reproduce.js";
 import { ROOT } from "./root.js";
 import type { Subject } from "./subject.js";
@@ -37,8 +37,8 @@ const { args: ids } = program
 
 const chosen = program.opts().pages ? [] : SUBJECTS.filter(({ id }) => ids.length === 0 || ids.includes(id));
 const misprinted = chosen.flatMap(recheck);
-const shown = SUBJECTS.filter(isRecorded);
-const untrue = [...misprinted, ...disagreements(shown.map(recorded))];
+const shown = await recorded(SUBJECTS);
+const untrue = [...misprinted, ...disagreements(shown)];
 
 if (untrue.length > 0) {
   console.error(untrue.join("\n"));
@@ -46,6 +46,6 @@ if (untrue.length > 0) {
   process.exitCode = 1;
 } else {
   dagcheck(["report", ...shown.map(reportPath), "--markdown", "docs/compatibility-table.md"]);
-  writeFileSync(join(ROOT, "docs/compatibility.md"), page());
+  writeFileSync(join(ROOT, "docs/compatibility.md"), page(shown));
   console.log("wrote docs/compatibility.md and docs/compatibility-table.md");
 }

@@ -4,25 +4,23 @@ import { expect, test } from "vitest";
 import { disagreements, findingsOf } from "./disagreements.js";
 import { LIBRARIES } from "./libraries.js";
 import { page } from "./page.js";
-import { isRecorded, recorded } from "./record.js";
+import { recorded } from "./record.js";
 import { reproduce, sourceOf } from "./reproduce.js";
 import { ROOT } from "./root.js";
 import { SUBJECTS } from "./subjects.js";
 
-const RECORDED = SUBJECTS.filter(isRecorded);
+const RECORDED = await recorded(SUBJECTS);
 
 test("docs/compatibility.md is what the recorded reports and the findings give", () => {
-  expect(readFileSync(join(ROOT, "docs/compatibility.md"), "utf8")).toBe(page());
+  expect(readFileSync(join(ROOT, "docs/compatibility.md"), "utf8")).toBe(page(RECORDED));
 });
 
 test("every recorded failure has a finding, and every finding a failure", () => {
-  expect(disagreements(RECORDED.map(recorded))).toEqual([]);
+  expect(disagreements(RECORDED)).toEqual([]);
 });
 
-test.each(RECORDED)("the report of $id names no folder of a machine", (subject) => {
-  expect(JSON.stringify(recorded(subject).report)).not.toMatch(
-    /(?<![\w.~])\/(tmp|home|root|Users|usr|opt)\//,
-  );
+test.each(RECORDED)("the report of $id names no folder of a machine", ({ report }) => {
+  expect(JSON.stringify(report)).not.toMatch(/(?<![\w.~])\/(tmp|home|root|Users|usr|opt)\//);
 });
 
 test("no reproduction uses dagcheck", () => {
@@ -31,9 +29,9 @@ test("no reproduction uses dagcheck", () => {
 
 test("a failure that no finding explains is a disagreement, and so is a finding with no failure", () => {
   const [toposort, graphology] = ["toposort", "graphology-dag"].map((id) =>
-    SUBJECTS.find((one) => one.id === id),
+    RECORDED.find((one) => one.id === id),
   );
-  expect(disagreements([{ ...recorded(toposort), findings: graphology.findings }])).toEqual([
+  expect(disagreements([{ ...toposort, findings: graphology.findings }])).toEqual([
     "toposort fails order.scale, which no finding explains",
     `no failure shows that ${graphology.findings[0].title}`,
   ]);

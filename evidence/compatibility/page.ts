@@ -2,14 +2,16 @@ import { markdownTable } from "markdown-table";
 import { limitsText, nameOf } from "../../conformance/reporters/summary.js";
 import { failuresThrough, findingsOf } from "./disagreements.js";
 import { LIBRARIES } from "./libraries.js";
-import { isRecorded, recorded, SEED } from "./record.js";
+import { SEED } from "./record.js";
 import { REPRODUCTIONS } from "./reproduce.js";
-import type { Finding, Subject } from "./subject.js";
-import { APPLICATIONS, SUBJECTS } from "./subjects.js";
+import type { Checked, Finding, Subject } from "./subject.js";
+import { APPLICATIONS } from "./subjects.js";
 
 /** The text of docs/compatibility.md, from the recorded reports. */
-export function page(): string {
-  const rows = SUBJECTS.filter(isRecorded).map(row);
+export function page(checked: Checked[]): string {
+  const among = (subjects: Subject[]): Checked[] =>
+    checked.filter((one) => subjects.some(({ id }) => id === one.id));
+  const rows = checked.map(row);
   return `# What dagcheck finds in real systems
 
 Each finding links to a script that shows it without dagcheck. A _defect_ breaks the system's own docs; a limit or a
@@ -17,19 +19,19 @@ difference does not. The [full table](compatibility-table.md) has every requirem
 
 ## Defects in runners and trackers
 
-${entries(APPLICATIONS, "defect")}
+${entries(among(APPLICATIONS), "defect")}
 
 ## Defects in libraries
 
-${entries(LIBRARIES, "defect")}
+${entries(among(LIBRARIES), "defect")}
 
 ## Limits
 
-${entries(SUBJECTS, "limit")}
+${entries(checked, "limit")}
 
 ## Differences
 
-${entries(SUBJECTS, "difference")}
+${entries(checked, "difference")}
 
 ## What was checked
 
@@ -44,8 +46,7 @@ import it.
 `;
 }
 
-function entries(subjects: Subject[], kind: Finding["kind"]): string {
-  const checked = subjects.filter(isRecorded).map(recorded);
+function entries(checked: Checked[], kind: Finding["kind"]): string {
   return findingsOf(checked)
     .filter((finding) => finding.kind === kind)
     .map((finding) => entry(finding, finding.rare ? finding.requirements : failuresThrough(finding, checked)))
@@ -62,8 +63,7 @@ function sourceLink(source: string): string {
   return URL.canParse(source) ? `[its docs](${source})` : source;
 }
 
-function row(subject: Subject): string[] {
-  const { report } = recorded(subject);
+function row({ report, note }: Checked): string[] {
   const count = (wanted: string): string =>
     `${report.requirements.filter(({ status }) => status === wanted).length}`;
   const cases = report.requirements.reduce((sum, { cases }) => sum + cases, 0).toLocaleString("en");
@@ -73,6 +73,6 @@ function row(subject: Subject): string[] {
     count("passed"),
     count("failed"),
     report.incomplete ? `${cases}, cut short at ${report.settings.budget} s` : cases,
-    [limits && `Limits: ${limits}.`, subject.note].filter(Boolean).join(" "),
+    [limits && `Limits: ${limits}.`, note].filter(Boolean).join(" "),
   ];
 }

@@ -4,6 +4,7 @@ import { homedir, tmpdir } from "node:os";
 import { join } from "node:path";
 import { reportSchema } from "../../conformance/core/report.js";
 import { claimedPart } from "../../conformance/reporters/summary.js";
+import { readReport } from "../../conformance/stored/read-reports.js";
 import { ROOT } from "./root.js";
 import type { Checked, Subject } from "./subject.js";
 
@@ -14,13 +15,13 @@ export function reportPath({ id }: Subject): string {
   return `evidence/compatibility/reports/${id}.json`;
 }
 
-export function recorded(subject: Subject): Checked {
-  const report = reportSchema.parse(JSON.parse(readFileSync(join(ROOT, reportPath(subject)), "utf8")));
-  return { ...subject, report };
-}
-
-export function isRecorded(subject: Subject): boolean {
-  return existsSync(join(ROOT, reportPath(subject)));
+/** Those that have a recorded report, with it. */
+export function recorded(subjects: Subject[]): Promise<Checked[]> {
+  const fileOf = (subject: Subject): string => join(ROOT, reportPath(subject));
+  const present = subjects.filter((subject) => existsSync(fileOf(subject)));
+  return Promise.all(
+    present.map(async (subject) => ({ ...subject, report: await readReport(fileOf(subject)) })),
+  );
 }
 
 /** Runs the built command in the project's root. It may fail requirements, but must reach a verdict. */
