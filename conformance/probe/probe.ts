@@ -52,12 +52,10 @@ export async function probe(launch: Launch, options: ProbeOptions = {}): Promise
     await pool.close();
   }
 
-  const claim = PROTOCOLS.flatMap(({ name, implies = [] }) => {
+  const claim = PROTOCOLS.flatMap(({ name }) => {
     const [before = [], after = []] = [claimed, claims].map((all) => [...(all.get(name) ?? [])]);
     const lost = before.filter((each) => !after.includes(each));
-    // The adapter may have left unsaid what a lost claim implied.
-    const unsaid = implies.filter(([first]) => lost.includes(first)).map(([, second]) => second);
-    const gained = after.filter((each) => !before.includes(each) || unsaid.includes(each));
+    const gained = after.filter((each) => !before.includes(each));
     const prefix = claims.size > 1 ? `${name}:` : "";
     return [...gained.map((each) => prefix + each), ...lost.map((each) => `-${prefix}${each}`)];
   });

@@ -6,7 +6,7 @@ import type { Claimed, Description } from "./description.js";
 
 /**
  * What a module claims after those that it `declared`, and then the changes of `--claim`. Each is `capability` or `profile:capability`. A minus before
- * it removes it, and `-profile` removes a whole profile.
+ * it removes it, along with any that implies it, and `-profile` removes a whole profile.
  */
 export function claimedWith(
   found: Description["profiles"],
@@ -24,10 +24,10 @@ export function claimedWith(
       if (removes) claimed.delete(subject);
       continue;
     }
-    const meant = profiles.flatMap(({ name, capabilities }) =>
+    const meant = profiles.flatMap(({ name, capabilities, implies }) =>
       capabilities
         .filter((capability) => [capability, `${name}:${capability}`].includes(subject))
-        .map((capability) => ({ name, capability })),
+        .map((capability) => ({ name, capability, implies })),
     );
     if (meant.length === 0) {
       const choices = profiles.map(({ name, capabilities }) => `${name} has ${capabilities.join(", ")}`);
@@ -35,10 +35,15 @@ export function claimedWith(
         `${source} ${quote(change)} is no capability of the profiles on offer: ${choices.join("; ")}\nto remove one, put a minus before it`,
       );
     }
-    for (const { name, capability } of meant) {
+    for (const { name, capability, implies = [] } of meant) {
       const needs = found[name]?.needs?.[capability];
       if (needs && !removes) throw new UsageError(`${source} ${subject} needs ${needs}`);
-      claimed.get(name)?.[removes ? "delete" : "add"](capability);
+      const claims = claimed.get(name);
+      for (const [stronger, weaker] of removes ? implies : []) {
+        if (stronger === capability && claims?.has(stronger)) claims.add(weaker);
+        if (weaker === capability) claims?.delete(stronger);
+      }
+      claims?.[removes ? "delete" : "add"](capability);
     }
   }
 

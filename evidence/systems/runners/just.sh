@@ -7,11 +7,14 @@ avoid="odd-ids"
 refusal="circular dependency|depends on itself|is redefined|unknown dependency"
 
 write_graph() {
-  printf '[parallel]\nall: %s\n' "${targets:-$steps}"
+  local needed=" " last=""
   each_step write_recipe
+  for step in $steps; do [[ $needed == *" $step "* ]] || last+=" $step"; done
+  printf '[parallel]\nall: %s\n' "${targets:-$last}"
 } >justfile
 
 write_recipe() {
+  needed+="$dependencies "
   printf '[parallel]\n%s: %s\n' "$step" "$dependencies"
   if $empty; then return; fi
   if $allow_failure; then echo "  -$command"; else echo "  $command"; fi
