@@ -19,12 +19,16 @@ import { guards } from "./board/guards.js";
 import { storage } from "./board/storage.js";
 import { subtasks as boardSubtasks } from "./board/subtasks.js";
 import { views } from "./board/views.js";
+import { emptySteps } from "./graph/empty-steps.js";
 import { failures } from "./graph/failures.js";
+import { joins } from "./graph/joins.js";
 import { late } from "./graph/late.js";
 import { references as graphReferences } from "./graph/references.js";
+import { rerun } from "./graph/rerun.js";
 import { runOptions } from "./graph/run-options.js";
 import { scheduling } from "./graph/scheduling.js";
 import { stepOptions } from "./graph/step-options.js";
+import { templates } from "./graph/templates.js";
 import { labelOf } from "./needs.js";
 import { identity } from "./order/identity.js";
 import { ordering } from "./order/ordering.js";
@@ -52,6 +56,7 @@ export const FAULTS: Fault[] = [
   ...faultsOf("tracker", [durable], storedRows),
   ...faultsOf("tracker", [shared], journal),
   ...faultsOf("graph", [scheduling, failures, graphReferences, late, stepOptions, runOptions], graph),
+  ...faultsOf("graph", [joins, emptySteps, rerun, templates], graph),
   ...faultsOf("graph", ofNodes as Table<FullRunner>[], graph),
   ...faultsOf("board", [core, states, boardEdges, views, guards, boardSubtasks], board),
   ...faultsOf("board", [storage], storedBoard),

@@ -24,12 +24,15 @@ export const joins: GraphFeature = {
   },
   without: (data) => [withSteps(data, () => ({ join: undefined }))],
   withoutOpen: (data, outlook) =>
-    changeAny(data, ({ join, always, depends_on }) => {
+    changeAny(data, (step) => {
+      const { join, always, allow_failure, depends_on } = step;
+      if (!join) return undefined;
       const isBelowBoth = (id: string): boolean =>
         outlook.mayBePassedOver(id) && outlook.lineOf(id).some((step) => outlook.mayFail(step));
-      return (
-        join && (always || depends_on.length === 0 || depends_on.some(isBelowBoth)) && { join: undefined }
-      );
+      // A join may wait for indirect dependencies, so no moment is fixed at which its missing path frees a dependent.
+      const freesUnseen = allow_failure && outlook.mayMiss(step);
+      const isOpen = always || depends_on.length === 0 || depends_on.some(isBelowBoth);
+      return (isOpen || freesUnseen) && { join: undefined };
     }),
   mark: ({ join }) => join && "join",
   isSuspect: (_, near) => near.some(({ step }) => step.join),
@@ -43,10 +46,16 @@ export const joins: GraphFeature = {
       owns: ["joins"],
       examples: [
         example("a b c:a,b d:c", { a: skipping, b: lingers, c: JOIN }),
+        example("a b c:a,b d:c", { a: skipping, c: JOIN, d: { always: true } }),
         example("a b c:b d:a,c", { b: skipping, d: JOIN }),
+        example("a b c d:a,b,c", { b: skipping, c: skipping, d: JOIN }),
+        example("a b c:b d:a,c", { c: skipping, d: JOIN }, { concurrency: 1 }),
         example("a b c:a,b", { c: JOIN }),
         example("a b c:a,b d:c", { a: skipping, b: skipping, c: JOIN }),
+        example("a b:a c d:b,c", { a: skipping, b: JOIN, d: JOIN }),
         example("a b c:a,b", { b: fails, c: JOIN }),
+        example("a b c:b d:a,c", { b: fails, d: JOIN }),
+        example("a b c:a,b", { a: { ...fails, allow_failure: true }, b: skipping, c: JOIN }),
       ],
       situations: {
         "a join after a skip and an output, with a dependent that runs": aJoin(
@@ -55,6 +64,14 @@ export const joins: GraphFeature = {
         "a join after a branch that was passed over whole": aJoin(
           (join, on) => ran(join) && on.some((each) => each.passedOver && each.starts === 0),
         ),
+        "a join after several skips": aJoin((join, on) => ran(join) && on.filter(skipped).length > 1),
+        "a join after a join that was passed over": aJoin(
+          (join, on) => ran(join) && on.some((each) => each.passedOver && each.step.join),
+        ),
+        "a join after a skip, under a concurrency": [
+          (run) => run.script.concurrency && aJoin((join, on) => ran(join) && on.some(skipped))(run),
+          "limit",
+        ],
         "a join after several outputs": aJoin((join, on) => ran(join) && on.filter(ran).length > 1),
         "a join that is passed over, with a dependent": aJoin(
           (join, on, after) => join.passedOver && on.length > 1 && after.some(passedOver),
@@ -64,13 +81,21 @@ export const joins: GraphFeature = {
           aJoin((join, on) => cutOff(join) && on.some(ran)),
           "continue",
         ],
+        "a join after an allowed failure, and no other output": [
+          aJoin((join, on) => ran(join) && on.some(skipped) && !on.some(({ status }) => status === "ok")),
+          "allow-failure",
+        ],
+        "an always step below a join that runs after a skip": [
+          aJoin((join, on, after) => ran(join) && on.some(skipped) && after.some(({ step }) => step.always)),
+          "always",
+        ],
         "a wait for late starts while a join has one dependency left": [
           atWait((held, state) =>
             below(state, held).some(
               (join) => join.step.join && !hasEnded(join) && above(state, join).some(hasEnded),
             ),
           ),
-          "eager",
+          "parallel",
           "any number of workers",
         ],
       },

@@ -1,10 +1,12 @@
-import type { GraphState, StepState } from "../../../../src/model/graph.js";
+import { type GraphState, type StepState, stepOf } from "../../../../src/model/graph.js";
 import { example } from "../example.js";
+import { referencesOf } from "../input-maps.js";
 import {
   above,
   all,
   atFirst,
   atLast,
+  atStart,
   below,
   hasDependent,
   type RunTest,
@@ -12,9 +14,9 @@ import {
   runBefore,
   succeeded,
 } from "../run-record.js";
-import { FAILED, runsOf, withSteps } from "../script.js";
-import { errors, type GraphFeature } from "./feature.js";
-import { NOT_RESUMED, withoutField } from "./series.js";
+import { FAILED, runsOf } from "../script.js";
+import { changeSome, errors, type GraphFeature, leavesOf, preferably } from "./feature.js";
+import { NOT_RESUMED, someMoment, withoutField } from "./series.js";
 
 const isKept = ({ kept, starts }: StepState): unknown => kept && starts === 0;
 
@@ -27,19 +29,35 @@ export const rerun: GraphFeature = {
   needs: "rerun",
   excludes: NOT_RESUMED,
   isIn: (data) => runsOf(data).some(({ changed }) => changed),
-  add(random, data) {
-    const some = (count: number): string[] => random.some(data.nodes, count).map(({ id }) => id);
-    const changed = some(random.pick([1, 1, 2, 3]));
+  add(random, data, { claims }) {
+    // A change to a step that nothing depends on has nowhere to spread.
+    const leaves = new Set(random.chance(0.7) ? leavesOf(data) : []);
+    const among = preferably(data, (step) => !leaves.has(step));
+    const some = (...counts: number[]): string[] =>
+      random.some(among, random.pick(counts)).map(({ id }) => id);
+    const changed = some(1, 1, 2, 3);
     const before = data.runs?.slice(0, random.int(1, 2)) ?? [{}];
-    if (random.chance(0.6)) {
-      const runs = [{ changed }, ...(random.chance(0.5) ? [{ changed: some(random.pick([0, 0, 1])) }] : [])];
+    const end = random.pick(["success", "success", "failure", claims.has("cancel") ? "cancel" : "failure"]);
+    if (end === "success") {
+      const runs = [{ changed }, ...(random.chance(0.6) ? [{ changed: some(0, 0, 1) }] : [])];
       return { ...data, runs: [...before, ...random.shuffle(runs)] };
     }
-    // The rerun fails at a changed step, and the run that resumes it is told of no change.
-    const failing = withSteps(data, ({ id, attempts = 1, before = [], reply, turn }) =>
-      id === changed[0] ? { before: [...before, { reply, turn }, ...errors(random, attempts, data)] } : {},
+    // The rerun stops early, and the run that resumes it is seldom told of a change.
+    const next = random.chance(0.8) ? {} : { changed: some(1) };
+    if (end === "cancel") {
+      const cancel = random.pick([0, someMoment(random, data)]);
+      return { ...data, runs: [...before, { changed, cancel }, next] };
+    }
+    const failing = changeSome(
+      random,
+      data,
+      0.5,
+      ({ attempts = 1, before = [], reply, turn }) => ({
+        before: [...before, { reply, turn }, ...errors(random, attempts, data)],
+      }),
+      data.nodes.filter(({ id, depends_on }) => [id, ...depends_on].some((each) => changed.includes(each))),
     );
-    return { ...failing, runs: [...before, { changed }, {}] };
+    return { ...failing, runs: [...before, { changed }, next] };
   },
   without: (data) => withoutField(data, "changed"),
   withoutOpen(data, outlook) {
@@ -71,13 +89,16 @@ export const rerun: GraphFeature = {
                 { reply: FAILED, turn: 2 },
               ],
             },
+            d: { input_map: { x: "$c" } },
           },
-          { runs: [{}, { changed: ["c"] }, {}, { changed: [] }, { changed: ["b"] }] },
+          { runs: [{}, { changed: ["c", "a"] }, {}, { changed: [] }, { changed: ["b"] }] },
         ),
+        example("a b c:a,b", {}, { concurrency: 1, runs: [{}, { changed: ["a", "b"], cancel: 0 }, {}] }),
       ],
       situations: {
         "a rerun with nothing changed": ({ scripted, first }) =>
           scripted.changed && first.steps.every(({ kept }) => kept),
+        "a rerun with several steps changed": ({ scripted }) => (scripted.changed?.length ?? 0) > 1,
         "a changed step with a kept dependency": aChanged(
           (step, state) => step.starts > 0 && above(state, step).some(isKept),
         ),
@@ -95,6 +116,28 @@ export const rerun: GraphFeature = {
             (step, state) => ran(step) && above(state, step).some(ran) && above(state, step).some(isKept),
           ),
         ),
+        "a reference to an output that a change has replaced": [
+          all(
+            ({ scripted }) => scripted.changed,
+            atStart(({ step }, state) =>
+              referencesOf(step).some(({ source }) => stepOf(state, source)?.starts),
+            ),
+          ),
+          "refs",
+        ],
+        "a run that resumes a rerun which was cancelled before it reached a changed step": [
+          (run) => {
+            const { changed = [], cancel } = runBefore(run) ?? {};
+            return (
+              cancel === 0 &&
+              changed.length > (run.script.concurrency ?? Infinity) &&
+              !run.scripted.changed &&
+              succeeded(run)
+            );
+          },
+          "cancel",
+          "limit",
+        ],
         "a run that resumes a rerun which failed before it reached a dependent": (run) => {
           const changed = run.scripted.changed ? [] : (runBefore(run)?.changed ?? []);
           return (

@@ -19,12 +19,7 @@ export const targets: GraphFeature = {
   isIn: ({ targets }) => targets !== undefined,
   add: (random, data) => ({
     ...data,
-    targets: random
-      .some(
-        data.nodes.filter(({ empty }) => !empty),
-        random.pick([1, 2, 2, 3, 4]),
-      )
-      .map(({ id }) => id),
+    targets: random.some(data.nodes, random.pick([1, 2, 2, 3, 4])).map(({ id }) => id),
   }),
   without({ targets = [], ...data }) {
     const outlook = new Outlook(data);

@@ -1,6 +1,7 @@
 import { stepOf } from "../../../../src/model/graph.js";
 import type { Random } from "../../../generators/random.js";
 import { range } from "../../../generators/shapes.js";
+import { LARGEST_DESCRIBED } from "../../nodes/situations.js";
 import { example, gives } from "../example.js";
 import { referencesOf } from "../input-maps.js";
 import { atStart, type RunTest } from "../run-record.js";
@@ -12,15 +13,32 @@ type Part = NonNullable<ScriptedStep["templates"]>[string][number];
 const NAMES = ["text", "prompt", "length"];
 const WORDS = ["use", "and", "then", "input", "a"];
 /** What a replacement function expands, what trimming or escaping would change, and what could pass for missing. */
-const TEXTS = ["$& $` $' $$ \\1 \\g<0> &", " padded\n", '<b> "it\'s" \\ \u00e9', "", "0042", '{"a":1}'];
-/** A longer list of placeholders would show no more. */
-const MOST_PLACEHOLDERS = 30;
+const TEXTS = [
+  "$& $` $' $$ \\1 \\g<0> &",
+  " padded,\n\nand on three lines\n",
+  '<b> "it\'s" \\ \u00e9',
+  "",
+  '{"a": 1.0}',
+  "0042",
+  "long ".repeat(1000),
+];
+/** The whole of a text that `placeholders` made, and its first word. */
+const PLACEHOLDERS = /^(costs|pays) \$0 \$\{0\} \{0\} .* in all$/s;
 
-/** Each id and each number in the syntaxes that planners use for an output. */
-function placeholders({ nodes }: Script): string {
-  const some = nodes.slice(0, MOST_PLACEHOLDERS);
-  const names = [...some.map(({ id }) => id), ...range(some.length + 1)];
-  return `costs ${names.map((name) => `$${name} \${${name}} {${name}}`).join(" ")}`;
+/** Each number and each id in the syntaxes that planners use for an output. A longer list would show no more. */
+function placeholders(verb: string, nodes: ScriptedStep[] = []): string {
+  const some = nodes.slice(0, LARGEST_DESCRIBED);
+  const names = [...range(Math.max(some.length, 1) + 1), ...some.map(({ id }) => id)];
+  return `${verb} ${names.map((name) => `$${name} \${${name}} {${name}}`).join(" ")} in all`;
+}
+
+/** The script with the placeholders in its outputs made anew, since its steps or their ids have changed. */
+export function withFittingPlaceholders(data: Script): Script {
+  return withSteps(data, ({ reply }) => {
+    const [, verb] =
+      ("output" in reply && typeof reply.output === "string" && PLACEHOLDERS.exec(reply.output)) || [];
+    return verb ? { reply: { output: placeholders(verb, data.nodes) } } : {};
+  });
 }
 
 const BOTH: Part[] = ["use ", { output: "a" }, " and ", { output: "b" }];
@@ -72,7 +90,13 @@ export const templates: GraphFeature = {
     );
     return withSteps(data, ({ id, reply }) =>
       read.has(id) && "output" in reply
-        ? { reply: { output: random.chance(0.3) ? placeholders(data) : random.pick(TEXTS) } }
+        ? {
+            reply: {
+              output: random.chance(0.3)
+                ? placeholders(random.pick(["costs", "pays"]), data.nodes)
+                : random.pick(TEXTS),
+            },
+          }
         : {},
     );
   },
@@ -103,20 +127,19 @@ export const templates: GraphFeature = {
       harm: "work",
       owns: ["templates"],
       examples: [
-        ...[
-          [TEXTS[0], TEXTS[1]],
-          [TEXTS[2], TEXTS[3]],
-        ].map(([a = "", b = ""]) =>
-          example("a b c:a,b", { a: gives(a), b: gives(b), c: { templates: { text: BOTH } } }),
-        ),
-        example(
-          "a b c:a,b",
-          {
-            a: gives(placeholders(example("a b c"))),
-            c: { templates: { text: BOTH, prompt: [{ output: "b" }, " then ", { output: "a" }] } },
+        ...range(Math.ceil(TEXTS.length / 3)).map((third) => {
+          const [a = "", b = "", c = ""] = TEXTS.slice(third * 3);
+          const templates = { text: BOTH, prompt: [{ output: "a" }, " then", { output: "c" }] };
+          return example("a b c d:a,b,c", { a: gives(a), b: gives(b), c: gives(c), d: { templates } });
+        }),
+        example("a", { a: { templates: { text: [" use "] }, input_map: { x: 1 } } }),
+        example("a b c:a,b", {
+          a: gives(placeholders("costs")),
+          b: gives(placeholders("pays")),
+          c: {
+            templates: { text: BOTH, prompt: [{ output: "b" }, " then ", { output: "a" }, { output: "b" }] },
           },
-          { alone: true },
-        ),
+        }),
       ],
       situations: {
         "a template with two different outputs": fills((outputs) => new Set(outputs).size > 1),
@@ -132,6 +155,8 @@ export const templates: GraphFeature = {
         "an output with spaces around it": fills((outputs) =>
           outputs.some((output) => output !== output.trim()),
         ),
+        "an output that is empty": fills((outputs) => outputs.includes("")),
+        "a long output": fills((outputs) => outputs.some((output) => output.startsWith("long long"))),
         "an output with quotes in it": fills((outputs) => outputs.some((output) => output.includes('"'))),
       },
     },

@@ -5,6 +5,7 @@ import { mostNodes } from "../../nodes/limits.js";
 import { LARGEST_DESCRIBED } from "../../nodes/situations.js";
 import type { Example } from "../example.js";
 import { FEATURES, withoutOpenParts } from "../features/index.js";
+import { withFittingPlaceholders } from "../features/templates.js";
 import { maySkip, Outlook } from "../outlook.js";
 import { predict } from "../prediction.js";
 import { type Script, withSteps } from "../script.js";
@@ -17,8 +18,8 @@ const TURNS_APART = 100;
 const DRAWN = { size: 10, leastSize: 4, tries: 3 };
 /** The features of single steps, which leave the rest of a run as it is. */
 const OF_STEPS = Object.keys(FEATURES)
-  .slice(0, Object.keys(FEATURES).indexOf("targets"))
-  .filter((name) => name !== "concurrency");
+  .slice(0, Object.keys(FEATURES).indexOf("cancel"))
+  .filter((name) => name !== "concurrency" && name !== "targets");
 
 /**
  * The examples of the claimed requirements, side by side in as few runs as they can share. A real engine takes far
@@ -94,11 +95,11 @@ function together(random: Random, parts: Script[]): Script {
     }));
   });
   const targets = apart.flatMap(({ targets = [] }) => targets);
-  return {
+  return withFittingPlaceholders({
     ...apart[0],
     nodes: random.shuffle(apart.flatMap(({ nodes }) => nodes)),
     input: Object.assign({}, ...apart.map(({ input }) => input), { query: "q" }),
     targets: targets.length > 0 ? targets : undefined,
     settle: "result",
-  };
+  });
 }

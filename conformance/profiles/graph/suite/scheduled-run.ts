@@ -9,6 +9,7 @@ import { brokenNodeLimit, withFittingIds } from "../../nodes/limits.js";
 import { isSendable, type NodeProfile, renamed } from "../../nodes/node-profile.js";
 import { LARGEST_DESCRIBED, refusalSituations, shapeSituations } from "../../nodes/situations.js";
 import { canMix, FEATURES, lessOpen, withoutOpenParts } from "../features/index.js";
+import { withFittingPlaceholders } from "../features/templates.js";
 import { renameSources } from "../input-maps.js";
 import { predict } from "../prediction.js";
 import { bareScript, lingersAt, type Script, script, settles } from "../script.js";
@@ -28,8 +29,10 @@ export const profile: NodeProfile<Script> = {
   bare: bareScript,
   rename: (data, name) =>
     withoutOpenParts({
-      ...data,
-      nodes: data.nodes.map((step) => ({ ...renamed(step, name), ...renameSources(step, name) })),
+      ...withFittingPlaceholders({
+        ...data,
+        nodes: data.nodes.map((step) => ({ ...renamed(step, name), ...renameSources(step, name) })),
+      }),
       targets: data.targets?.map((id) => name(id)),
       runs: data.runs?.map((run) => ({ ...run, changed: run.changed?.map((id) => name(id)) })),
     }),
