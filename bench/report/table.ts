@@ -72,7 +72,7 @@ export function methodOf(all: Results[]): string[] {
       "* marks elapsed time, where processor time was unknown or the work was done in another program.",
     'Growth is k in time ≈ size^k, and "each" is the time for one edge or step.',
     all.some(({ subjects }) => subjects.length > 1) &&
-      "A ratio is your time over the baseline's, where both were timed alike and repeated.",
+      "A ratio is your time over the baseline's, where both were timed alike, repeatedly, at that size.",
     series.some(({ points }) => points.at(-1)?.peakBytes) &&
       "Memory in MB is that of the processes, where it reached a new peak.",
   ];
@@ -101,12 +101,9 @@ function baselineCell(tested: Series, baseline: Series | undefined): string {
   if (baseline?.verdict === "wrong") return "wrong answer";
   if (!baseline || !pair) return "";
   const [ours, theirs] = pair;
-  return [
-    baseline.verdict === "exceeds" ? `${MARKS.exceeds} ` : "",
-    timeCell(baseline, theirs),
-    ours === tested.points.at(-1) ? "" : ` at ${count(ours.size)}`,
-    areAlike(tested, baseline) && pair.every(isClear) && pair.every(isTrusted)
-      ? ` (${figure(timeOf(ours) / timeOf(theirs))}×)`
-      : "",
-  ].join("");
+  const time = `${baseline.verdict === "exceeds" ? `${MARKS.exceeds} ` : ""}${timeCell(baseline, theirs)}`;
+  // A baseline that got less far is also less warm, so a ratio would flatter the subject.
+  if (ours !== tested.points.at(-1)) return `${time} at ${count(ours.size)}`;
+  const hasRatio = areAlike(tested, baseline) && pair.every(isClear) && pair.every(isTrusted);
+  return hasRatio ? `${time} (${figure(timeOf(ours) / timeOf(theirs))}×)` : time;
 }

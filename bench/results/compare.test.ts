@@ -29,6 +29,8 @@ test.each([
   ["a little slower", "steady", { adapter: twice(150), map }],
   ["slow in most trials", "steady", { adapter: [100, 900, 900], map }],
   ["slow at one size", "steady", { adapter: (n) => twice(n === 1e5 ? 400 : 100), map }],
+  ["slow at the only shared size", "not compared", { adapter: twice(400), map }, { sizes: [1e4] }],
+  ["far slower at the only shared size", "regressed", { adapter: twice(2000), map }, { sizes: [1e4] }],
   ["slow at a tiny size", "not compared", { adapter: twice(1e5), map }, { sizes: [3], verdict: "unclear" }],
   ["slow in a single trial", "not compared", { adapter: [900], map }, { verdict: "unclear" }],
   [

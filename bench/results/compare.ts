@@ -7,6 +7,8 @@ import { areAlike, type Point, type Results, type Series, seriesOf, timeOf } fro
 const TOLERANCE = 2;
 /** A regression must show at this many of the largest sizes that both runs reached. */
 const SIZES_JUDGED = 2;
+/** With fewer, it takes this factor: all the trials of one size can fall in a spell of compiling or collecting. */
+const TOLERANCE_ALONE = 10;
 /** A shorter time, in nanoseconds, may be one pause of a compiler or a collector. */
 const LEAST_BLAMED = 1e6;
 
@@ -59,12 +61,21 @@ export function compare(old: Results, now: Results): Comparison[] {
     }
     // Against false alarms, the fastest trial now is set against the usual one then, on the slowest machine.
     const drift = Math.max(...drifts);
-    const isSlower = ([then, point]: [Point, Point]): boolean =>
-      timeOf(point) > TOLERANCE * drift * Math.max(median(then.samples), then.resolution);
+    const slowdown = Math.min(
+      ...judged.map(
+        ([then, point]) => timeOf(point) / Math.max(median(then.samples), then.resolution) / drift,
+      ),
+    );
     const [then, point] = largest;
-    const hasRegressed = isClear(point) && timeOf(point) >= LEAST_BLAMED && judged.every(isSlower);
+    const isSlower = isClear(point) && timeOf(point) >= LEAST_BLAMED && slowdown > TOLERANCE;
+    if (isSlower && judged.length < SIZES_JUDGED && slowdown <= TOLERANCE_ALONE)
+      return {
+        workload,
+        outcome: "not compared",
+        remark: "perhaps slower; a second size in both runs would tell",
+      };
     const factor = timeOf(point) / Math.max(timeOf(then), then.resolution) / drift;
-    return { workload, outcome: hasRegressed ? "regressed" : "steady", change: { size: point.size, factor } };
+    return { workload, outcome: isSlower ? "regressed" : "steady", change: { size: point.size, factor } };
   });
 }
 
