@@ -30,8 +30,7 @@ async function timeSmallCalls(todo: TodoList, times: Times): Promise<void> {
   await time(times, "Failing ten", () => todo.changeTaskStatus(id, "FAILED"));
 }
 
-export async function measure({ small }: FigureOptions): Promise<string> {
-  const size = small ? 100 : 30_000;
+async function timeCalls(size: number, sync: boolean): Promise<Times> {
   const folder = mkdtempSync(join(tmpdir(), "dagcheck-figures-"));
   const file = join(folder, "tasks.db");
   const times: Times = new Map();
@@ -39,7 +38,7 @@ export async function measure({ small }: FigureOptions): Promise<string> {
     const built = await openTodoList(file, { sync: false });
     for (let id = 1; id <= size; id++) built.addTask("task", id === 1 ? [] : [id - 1]);
     built.close();
-    const todo = await time(times, "Opening", () => openTodoList(file));
+    const todo = await time(times, "Opening", () => openTodoList(file, { sync }));
     for (let repeat = 0; repeat < ROUNDS; repeat++) await timeSmallCalls(todo, times);
     for (let repeat = 0; repeat < WHOLE_LIST_ROUNDS; repeat++) {
       await time(times, "Failing all", () => todo.changeTaskStatus(1, "FAILED"));
@@ -49,11 +48,18 @@ export async function measure({ small }: FigureOptions): Promise<string> {
   } finally {
     rmSync(folder, { recursive: true });
   }
-  const row = (clock: "processor" | "elapsed"): string[] => [
-    clock,
-    ...[...times.values()].map((timings) =>
+  return times;
+}
+
+export async function measure({ small }: FigureOptions): Promise<string> {
+  const size = small ? 100 : 30_000;
+  const [synced, unsynced] = [await timeCalls(size, true), await timeCalls(size, false)];
+  const cells = (timings: Timing[] = []): string[] =>
+    (["processor", "elapsed"] as const).map((clock) =>
       duration(median(timings.map((timing) => timing[clock] as number))),
-    ),
-  ];
-  return table([[`${count(size)} tasks`, ...times.keys()], row("processor"), row("elapsed")]);
+    );
+  return table([
+    [`${count(size)} tasks`, "Processor", "Elapsed", "`sync: false`, processor", "elapsed"],
+    ...[...synced].map(([label, timings]) => [label, ...cells(timings), ...cells(unsynced.get(label))]),
+  ]);
 }
