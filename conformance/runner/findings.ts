@@ -146,8 +146,9 @@ export class Findings {
   }: Pick<Finding, "trial" | "needs" | "shrunk" | "sameFaultAs">): Requirement {
     const { claimed, selection } = this.context;
     const { aspect, suspects = [] } = trial.trace.mismatch;
-    // If it would fail without its features too, though in another way, they are not at fault.
-    if (sameFaultAs) return blame(claimed, { aspect, needs: [] });
+    // If it would fail without its features too, though in another way, only those that both ways need are at fault.
+    if (sameFaultAs)
+      return blame(claimed, { aspect, needs: needs.filter((each) => sameFaultAs.needs.includes(each)) });
     if (shrunk) return blame(claimed, { aspect, needs });
 
     const features = featuresOf(trial.testCase);

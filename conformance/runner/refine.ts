@@ -16,7 +16,9 @@ export async function refine(shrinking: Shrinking, finding: Finding): Promise<vo
   const found = finding.trial;
   if (timedOut(found)) return refineHang(shrinking, finding);
   // A crash may be the work of earlier cases, and then no smaller one says anything.
-  if (found.trace.breakdown && !(await repeats(shrinking, finding, { untilFailure: true })).includes(true)) {
+  // After a kill or in a race it is more likely to be luck, and then only shrinking tells what it needs.
+  const mayBeLeftOver = found.trace.breakdown && !found.testCase.kind.dependsOnTiming?.(found.testCase.data);
+  if (mayBeLeftOver && !(await repeats(shrinking, finding, { untilFailure: true })).includes(true)) {
     Object.assign(finding, { rate: { failed: 0, of: REPEATS.least }, shrunk: true });
     return;
   }

@@ -5,6 +5,7 @@ import type { Node } from "../../conformance/protocol/messages.js";
 import type { Patch } from "../sound/fault.js";
 import type { List } from "../sound/list.js";
 import type { Planner } from "../sound/planner.js";
+import type { Row } from "../sound/settler.js";
 import { levelsOf, Sorter, type Vertex } from "../sound/sorter.js";
 
 // Each of these makes an implementation crash on anything that the spec leaves open or that it did not claim.
@@ -149,15 +150,24 @@ export function watchList(list: List, claims: Claims, limits: Limits): List {
     never(avoids(limits, "self-loops") && id === on, "a task that depends on itself");
     never(avoids(limits, "fan-out") && waiters.some((waiter) => waiter.id !== id), "a second dependent");
   }
+  function closing(id: number | undefined, on: number): void {
+    const [row, other] = [list.find(id ?? 0), list.find(on)];
+    const isRoot = (each: Row): boolean =>
+      each !== row && each.depends_on.length + each.subtasks.length === 0;
+    if (avoids(limits, "partial-cycles") && row && other && list.path(other, row))
+      never([...list.rows.values()].some(isRoot), "a cycle beside a task with no prerequisite");
+  }
   for (const method of ["get", "retry", "causes"] as const) before(list, method, naming);
   before(list, "link", (id, on) => {
     naming(id, on);
     depending(id, on);
+    closing(id, on);
     never(avoids(limits, "repeats") && list.find(id)?.depends_on.includes(on), "a repeated link");
   });
   before(list, "add", ({ description, depends_on, priority, parent }) => {
     naming(...depends_on, ...(parent === undefined ? [] : [parent]));
     for (const on of depends_on) depending(list.nextId, on);
+    for (const on of depends_on) closing(parent, on);
     never(avoids(limits, "repeats") && new Set(depends_on).size < depends_on.length, "a repeated dependency");
     never(list.rows.size >= (limits.nodes ?? Infinity), "more tasks than the limit");
     never(avoids(limits, "empty") && description === "", "an empty description");

@@ -201,7 +201,7 @@ function build(builder: Builder, order: Order): void {
 
 export const generator: Source<State, Call> = {
   rules,
-  cases: { memory: 50, reopened: 8, killed: 10, turns: 8, raced: 26 },
+  cases: { memory: 41, reopened: 8, killed: 10, turns: 8, raced: 26 },
   values(random) {
     const numbers = random.shuffle(range(TITLES));
     return { name: (position) => `t${numbers[position] ?? position}` };

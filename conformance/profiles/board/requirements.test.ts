@@ -12,21 +12,25 @@ async function checked(board, options = {}, limits = undefined) {
   const requests = [];
   let unanswered = 0;
   let mostUnanswered = 0;
+  let untilJudged = Infinity;
   const wiretap = (direction, line) => {
     unanswered += direction === "sent" ? 1 : -1;
     mostUnanswered = Math.max(mostUnanswered, unanswered);
     if (direction === "sent") requests.push(JSON.parse(line));
   };
   const launch = inProcess(adapterFor({ name: "board", version: "0", limits, board }), 5000);
-  const report = await runSuite(PROFILES, launch, {
+  const { report } = await runSuite(PROFILES, launch, {
     seed: 1,
     only: ["board"],
     again: () => "",
     wiretap,
+    onCase({ judged, inForce }) {
+      if (judged === inForce) untilJudged = Math.min(untilJudged, requests.length);
+    },
     ...options,
   });
   const withStatus = (wanted) => report.requirements.filter(({ status }) => status === wanted);
-  return { requests, mostUnanswered, withStatus };
+  return { verdict: report.verdict, requests, untilJudged, mostUnanswered, withStatus };
 }
 
 /** The reference, with some of its methods replaced. */
@@ -44,33 +48,28 @@ function spoiled(spoil) {
 test.each([
   ["cancel-frees", 1, "board.cancel-blocks"],
   ["cancel-blocks", 2, "board.cancel-frees"],
-])("the model passes under %s in at most 3,000 requests, sent one at a time", async (cancel, seed, other) => {
-  const { requests, mostUnanswered, withStatus } = await checked(referenceBoard(cancel === "cancel-blocks"), {
-    seed,
-  });
-  const storage = ["reopens", "survives-kill", "shared-sees-all", "shared-is-atomic"].map(
-    (id) => `board.${id}`,
-  );
-  expect(withStatus("failed")).toEqual([]);
-  expect(withStatus("skipped").map(({ id }) => id)).toEqual([other, ...storage]);
-  expect(requests.length).toBeLessThanOrEqual(3000);
-  expect(mostUnanswered).toBe(1);
-});
-
-test("the plainest cases of all requirements fit in 300 requests", () => {
-  const claims = new Set(referenceBoard(false).capabilities);
-  const cases = suite.requirements
-    .filter(({ needs = [] }) => needs.every((capability) => claims.has(capability)))
-    .flatMap(({ plainest }) => plainest?.({ claims, limits: {} }) ?? []);
-  expect(cases.flatMap(({ steps }) => ["new", ...steps]).length).toBeLessThanOrEqual(300);
-});
+])(
+  "the model is judged under %s within 300 requests, and passes in 3,000, sent one at a time",
+  async (cancel, seed, other) => {
+    const board = referenceBoard(cancel === "cancel-blocks");
+    const { verdict, requests, untilJudged, mostUnanswered, withStatus } = await checked(board, { seed });
+    const storage = ["reopens", "survives-kill", "shared-sees-all", "shared-is-atomic"].map(
+      (id) => `board.${id}`,
+    );
+    expect(verdict).toBe("passed");
+    expect(withStatus("skipped").map(({ id }) => id)).toEqual([other, ...storage]);
+    expect(untilJudged).toBeLessThanOrEqual(300);
+    expect(requests.length).toBeLessThanOrEqual(3000);
+    expect(mostUnanswered).toBe(1);
+  },
+);
 
 test("every requirement is judged within the lowest limit on tasks", async () => {
   const crowded = spoiled((board) => ({
-    add: (title, on) => (board.list().length < 4 ? board.add(title, on) : { refused: true }),
+    add: (...task) => (board.list().length < 4 ? board.add(...task) : { refused: true }),
   }));
   const { withStatus } = await checked(crowded, { runs: 10 }, { nodes: 4 });
-  expect(withStatus("passed")).toHaveLength(19);
+  expect(withStatus("passed")).toHaveLength(24);
 });
 
 test("a counterexample is the fewest calls, with the wrong task drawn", async () => {
@@ -128,7 +127,12 @@ test("a board that `new` does not empty gets a counterexample that replays alone
     const adapter = adapterFor({ name: "board", version: "0", board: { ...sound, create: () => board } });
     return inProcess(adapter, 5000)(events);
   };
-  const report = await runSuite(PROFILES, launch, { seed: 1, runs: 10, only: ["board"], again: () => "" });
+  const { report } = await runSuite(PROFILES, launch, {
+    seed: 1,
+    runs: 10,
+    only: ["board"],
+    again: () => "",
+  });
   const [{ lead }] = faultsOf(report);
   expect(lead).toMatchObject({ id: "board.new-is-empty", counterexample: { size: 1, flaky: undefined } });
   expect(Math.max(...report.requirements.map(({ cases }) => cases))).toBeLessThan(60);
@@ -139,8 +143,8 @@ test("a part of the user's graph that fits is sent, and its nodes keep their nam
     id: `step ${n}`,
     depends_on: n ? [`step ${n - 1}`] : [],
   }));
-  const { onGraph } = suite.requirements.find(({ id }) => id === "board.done-frees");
-  const { steps, names } = drawFor([1], (random) => onGraph(random, graph, new Set(), { nodes: 5 }));
+  const terms = { claims: new Set(), limits: { nodes: 5 } };
+  const { steps, names } = drawFor([1], (random) => suite.onGraph(random, graph, terms)).data;
   const added = steps
     .filter(({ op }) => op === "add")
     .map(({ id, on }) => [id, ...on].map((title) => names[title]));

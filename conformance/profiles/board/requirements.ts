@@ -21,6 +21,9 @@ function isRefusable({ claims, limits }: Terms): boolean {
   return !avoids(limits, "repeats") || capabilities.some((capability) => claims.has(capability));
 }
 
+/** The calls at which the damage of an earlier refusal can come to light. */
+const SEQUELS = ["add", "finish", "start", "hold", "release", "cancel", "reopen", "link", "unlink", "remove"];
+
 /** One dependency that is not satisfied is enough, wherever it is listed. */
 const guarded = (move: string): string[] =>
   ["first", "last"].map((end) => `a blocked ${move} whose ${end} dependency is done`);
@@ -86,6 +89,7 @@ const requirements: Requirement[] = [
         "repeats",
         "a repeating add on a task that is ready",
         "a repeating add on tasks that are all done",
+        "a finish of a task that an add has just repeated",
       ),
     owns: ["repeated dependencies"],
   },
@@ -95,7 +99,7 @@ const requirements: Requirement[] = [
     harm: "work",
     essential: (terms) => [isRefusable(terms) && "a call that may be refused"],
     onlyIf: { situation: "a refusal", otherwise: "it refused no call" },
-    owns: ["refusal"],
+    owns: ["refusal", ...SEQUELS.map((move) => `${move} with refused calls`)],
     despite: ["repeated dependencies"],
   },
   {
@@ -157,7 +161,11 @@ const requirements: Requirement[] = [
     sentence: "A task that is reopened keeps its dependencies, and its open dependents stop being ready.",
     needs: ["reopen"],
     harm: "work",
-    essential: ["a reopen that makes a dependent blocked", "a reopen that leaves its task blocked"],
+    essential: [
+      "a reopen that makes a dependent blocked",
+      "a reopen that leaves its task blocked",
+      "a reopen that leaves an indirect dependent ready",
+    ],
     owns: ["reopen"],
   },
   {
@@ -201,7 +209,7 @@ const requirements: Requirement[] = [
     essential: [
       "a remove of a task that is ready",
       "a remove that may free a dependent",
-      "an add after a remove",
+      "an add after a remove that may free a dependent",
     ],
     owns: ["remove"],
   },
@@ -274,7 +282,7 @@ const requirements: Requirement[] = [
       "a subtask beside another",
       "an add or link on a subtask",
       "a finish of a subtask that makes a dependent ready",
-      claims.has("list") && "list with a subtask",
+      claims.has("list") && "list after a finish of one of several subtasks",
     ],
     owns: ["subtask", "subtasks"],
   },

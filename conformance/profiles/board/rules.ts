@@ -1,4 +1,12 @@
-import { blockers, dependents, find, mayRefuse, UNKNOWN } from "../../../src/model/board.js";
+import {
+  blockers,
+  dependents,
+  find,
+  mayRefuse,
+  mustRefuse,
+  type Task,
+  UNKNOWN,
+} from "../../../src/model/board.js";
 import { stableOrder } from "../../../src/model/order.js";
 import { excerpt, quote } from "../../../text/excerpt.js";
 import type { Row } from "../../core/lines.js";
@@ -42,7 +50,14 @@ function fansOut({ call, before }: Made): boolean {
   return [call.on].flat().some((on) => dependents(before.tasks, on).some(({ id }) => id !== call.id));
 }
 
-/** The first three, and `fan-out`, are values of `limits.avoid`. */
+/** Whether the call would close a cycle while some other task has no dependency. */
+function closesPartialCycle(made: Made): boolean {
+  const isRoot = ({ id, depends_on }: Task): boolean =>
+    depends_on.length === 0 && id !== rules.taskOf(made.call);
+  return moveOf(made) === "cyclic link" && made.before.tasks.some(isRoot);
+}
+
+/** The first three and the last two are values of `limits.avoid`. */
 const features: Feature<State, Call>[] = [
   { name: "self-loops", has: ({ call }) => call.op === "link" && call.id === call.on },
   {
@@ -75,6 +90,11 @@ const features: Feature<State, Call>[] = [
     "start",
     "link",
   ].map(calls),
+  {
+    name: "refused calls",
+    has: ({ call, before, claims }) => isWrite(call) && mustRefuse(before.tasks, call, claims),
+  },
+  { name: "partial-cycles", has: closesPartialCycle },
   { name: "fan-out", has: fansOut, without: editingAdd(() => ({ on: [] })) },
 ];
 

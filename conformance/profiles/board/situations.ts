@@ -32,6 +32,7 @@ export function situations(made: Made, past: Made[]): string[] {
       "on" in call && call.op !== "unlink" && [call.on].flat().some((id) => isSubtask(before.tasks, id)),
       "an add or link on a subtask",
     ),
+    ...ofSequel(made, past).map((situation) => `${move} ${situation}`),
     ...when(isRefused || mayRefuse(before.tasks, call), "a call that may be refused"),
     ...when(answer === undefined ? isRefused : isRefusal(answer), "a refusal"),
   ];
@@ -40,10 +41,16 @@ export function situations(made: Made, past: Made[]): string[] {
 function ofRead({ call: { op }, after: { tasks }, claims }: Made, past: Made[]): string[] {
   const latest = past.findLast(({ call }) => isWrite(call));
   const hadDependent = latest?.call.op === "set" && dependents(tasks, latest.call.id).length > 0;
+  const hasSibling = ({ subtasks = [] }: Task): boolean =>
+    subtasks.length > 1 && latest?.call.op === "set" && subtasks.includes(latest.call.id);
   const readyTasks = count(ready(tasks, claims).length);
   return [
     `${op} with ${readyTasks} ready`,
     `${op} after ${latest && withArticle(moveOf(latest))}`,
+    ...when(
+      tasks.some(hasSibling),
+      `${op} after ${latest && withArticle(moveOf(latest))} of one of several subtasks`,
+    ),
     ...when(hadDependent, `${op} after a set of a task with a dependent`),
     ...new Set(tasks.map((task) => `${op} with a task that is ${standing(tasks, task, claims)}`)),
     ...new Set(
@@ -62,8 +69,28 @@ function ofRead({ call: { op }, after: { tasks }, claims }: Made, past: Made[]):
   ];
 }
 
+/** A write that shows whether a call which may be refused has left something behind. It holds for either answer. */
+function ofSequel({ call }: Made, past: Made[]): string[] {
+  const latest = past.findLast((made) => isWrite(made.call));
+  if (latest?.call.op === "remove")
+    return when(freesDependent(latest), "after a remove that may free a dependent");
+  const on = latest?.call.op === "add" ? latest.call.on : [];
+  return when(
+    on.length > 1 && on.every((id) => "id" in call && id === call.id),
+    "of a task that an add has just repeated",
+  );
+}
+
+/** Whether the call's task is all that some dependent waits for. */
+function freesDependent({ call, before: { tasks }, claims }: Made): boolean {
+  const waitsForOne = (task: Task): boolean =>
+    task.depends_on.length === 1 && standing(tasks, task, claims) === "blocked";
+  return "id" in call && dependents(tasks, call.id).some(waitsForOne);
+}
+
 /** A write's task, that task's neighbours, its effect on them, and what was last done to each. */
-function ofWrite({ before, after, claims }: Made, call: Write, past: Made[]): string[] {
+function ofWrite(made: Made, call: Write, past: Made[]): string[] {
+  const { before, after, claims } = made;
   const was = (task: Task): string => standing(before.tasks, task, claims);
   const is = ({ id }: Task): string => {
     const task = find(after.tasks, id);
@@ -103,14 +130,13 @@ function ofWrite({ before, after, claims }: Made, call: Write, past: Made[]): st
         ...when(other.depends_on.length > 1, `${effect}, which has several dependencies`),
       ];
     }),
+    ...below
+      .flatMap(({ id }) => dependents(before.tasks, id))
+      .flatMap((other) => when(!below.includes(other), `that leaves an indirect dependent ${is(other)}`)),
     ...others.map((other) => `beside a task that is ${was(other)}`),
     ...when(call.op === "add" && named.length === 0, "on no other task"),
     // These two do not depend on the answer, since such a call may be refused.
-    ...when(
-      call.op === "remove" &&
-        below.some((other) => was(other) === "blocked" && other.depends_on.length === 1),
-      "that may free a dependent",
-    ),
+    ...when(call.op === "remove" && freesDependent(made), "that may free a dependent"),
     ...when(
       repeatsDependency(call),
       `on tasks that are ${named.every(({ state }) => state === "done") ? "" : "not "}all done`,

@@ -7,12 +7,12 @@ import { type Call, changes, type Made, type Rules, type State } from "./rules.j
 /** Up to this many tasks, what a call meets counts again where it comes next to a reopening. */
 const MOST_CROSSED = 12;
 
-/** The situations of each step that was taken: those that the rules give a call, and those of storage. */
+/** The situations of the steps that were taken: those that the rules give a call, and those of storage. */
 export function situationsIn<S extends State, C extends Call>(
   rules: Rules<S, C>,
   { watch = "end" }: History<C>,
   entries: Entry<S, C>[],
-): string[][] {
+): string[] {
   /** What has happened since the last change: which process made it, what it met, and whether a reopening followed. */
   let latest = { process: 0, situations: [] as string[], reopened: false };
   let [held, unread] = [0, 0];
@@ -35,7 +35,7 @@ export function situationsIn<S extends State, C extends Call>(
     return found;
   }
 
-  return entries.map((entry) => {
+  const all = entries.flatMap((entry) => {
     const { step, made, past, depth } = entry;
     if (made) return ofCall(made, entry);
     if ("sent" in step) return [step.sent > 0 ? "kills during a call" : "kills between calls"];
@@ -47,12 +47,9 @@ export function situationsIn<S extends State, C extends Call>(
       return watch === "end" ? [] : [left > 0 ? "an empty folder after another" : "an empty folder"];
     return ["a reopening", ...latest.situations.map((situation) => `${situation}, before a reopening`)];
   });
-}
-
-/** Only kills count each time that they are met. */
-export function distinct(situations: string[]): string[] {
+  // Only kills count each time that they are met.
   const isKill = (situation: string): boolean => situation.startsWith("kills ");
-  return [...new Set(situations.filter((situation) => !isKill(situation))), ...situations.filter(isKill)];
+  return [...new Set(all.filter((situation) => !isKill(situation))), ...all.filter(isKill)];
 }
 
 export function coverageOf<S extends State, C extends Call>(
@@ -61,14 +58,11 @@ export function coverageOf<S extends State, C extends Call>(
   terms: Terms,
 ): Coverage {
   const entries = predict(rules, history, terms);
-  // Once the implementation has had a choice of whether to change its tasks, the rest may go another way.
-  const choice = entries.findIndex(({ made }) => made && rules.mayRefuse?.(made));
-  const unsure = entries.findIndex(
-    ({ made }, at) => choice >= 0 && at > choice && made && rules.writes(made.call),
-  );
-  const situations = situationsIn(rules, history, entries).flatMap((found, at) =>
-    unsure >= 0 && at >= unsure ? found.map((situation) => `perhaps ${situation}`) : found,
-  );
+  const situations = situationsIn(rules, history, entries);
   const starts = (history.stored ?? 1) - 1 + entries.filter(({ step }) => step.op === "kill").length;
-  return { situations: distinct(situations), cost: entries.length + PROCESS_COST * starts };
+  const cost = entries.length + PROCESS_COST * starts;
+  if (!entries.some(({ made }) => made && rules.mayRefuse?.(made))) return { situations, cost };
+  // An implementation that has a choice is sure to meet only what comes about either way.
+  const otherwise = new Set(situationsIn(rules, history, predict(rules, history, terms, true)));
+  return { situations: situations.map((each) => (otherwise.has(each) ? each : `perhaps ${each}`)), cost };
 }

@@ -1,9 +1,17 @@
 import { type CaseKind, type Coverage, testCase } from "../../core/case-kind.js";
 import type { Terms } from "../../core/requirement.js";
-import { coverageOf, distinct, situationsIn } from "./coverage.js";
+import { coverageOf, situationsIn } from "./coverage.js";
 import { exhibitOf } from "./exhibit.js";
 import { featuresIn, withoutFeature } from "./features.js";
-import { type History, historySchema, isSendable, predict, rewritten, termsOf } from "./history.js";
+import {
+  type History,
+  historySchema,
+  isSendable,
+  MOST_WATCHED,
+  predict,
+  rewritten,
+  termsOf,
+} from "./history.js";
 import { HistoryRunner, type HistoryTrace, lookCloser } from "./history-runner.js";
 import type { Call, Rules, State } from "./rules.js";
 import { fewerSteps, relevantSteps } from "./smaller.js";
@@ -43,21 +51,17 @@ export function historyKind<S extends State, C extends Call>(rules: Rules<S, C>)
     },
     async run(history, pool) {
       const trace = await new HistoryRunner(rules, history, pool).run();
-      const { step, position = 0 } = trace.entries.at(-1) ?? {};
-      const isExact = history.watch === "calls" && (step?.op !== "list" || rules.view.op === "list");
-      if (!isExact)
-        await lookCloser(
-          rules,
-          trace,
-          { ...history, steps: history.steps.slice(0, position + 1) },
-          pool,
-          step?.op === "list",
-        );
+      const { step, position = 0, made } = trace.entries.at(-1) ?? {};
+      const listed = step?.op === "list" && rules.view.op !== "list";
+      const steps = history.steps.slice(0, position + 1);
+      const isWatchable = history.watch !== "calls" && (made?.before.tasks.length ?? 0) <= MOST_WATCHED;
+      if (listed || (isWatchable && unreadCalls(rules, trace) > 1))
+        await lookCloser(rules, trace, { ...history, steps }, pool, listed);
       return trace;
     },
     met: ({ history, entries }, terms) =>
       rules.mayRefuse || kind.dependsOnTiming?.(history)
-        ? distinct(situationsIn(rules, history, entries).flat())
+        ? situationsIn(rules, history, entries)
         : kind.coverage(history, terms).situations,
 
     *relevant(history, trace) {
@@ -72,4 +76,13 @@ export function historyKind<S extends State, C extends Call>(rules: Rules<S, C>)
     dependsOnTiming: ({ steps }) => steps.some(({ op }) => op === "kill"),
   };
   return kind;
+}
+
+/** How many calls a trace has after the last time that the view was seen to be right. */
+function unreadCalls<S extends State, C extends Call>(
+  { view }: Rules<S, C>,
+  { entries }: HistoryTrace<S, C>,
+): number {
+  const seen = entries.slice(0, -1).findLastIndex(({ step }) => step.op === view.op);
+  return entries.slice(seen + 1).filter(({ made, step }) => made && step.op !== view.op).length;
 }

@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { Terms } from "../../core/requirement.js";
 import type { Claims } from "../../protocol/claims.js";
 import { type Kill, killStep } from "./kill.js";
-import { attempt, type Call, type Made, type Rules, type State } from "./rules.js";
+import { attempt, type Call, type Made, type Rules, remade, type State } from "./rules.js";
 
 /** Lets go of the tasks, and takes up none or those in a folder. */
 export type Hold = { op: "new" } | { op: "open"; folder: number };
@@ -26,7 +26,7 @@ export interface History<C extends Call> {
 export const REOPEN: Hold = { op: "open", folder: 0 };
 
 /** Reading more tasks than this after every call would cost time in proportion to their square. */
-const MOST_WATCHED = 30;
+export const MOST_WATCHED = 30;
 
 export function historySchema<C extends Call>(call: z.ZodType<C>): z.ZodType<History<C>> {
   const process = z.int().min(0).max(7).optional();
@@ -84,6 +84,8 @@ export class Course<S extends State, C extends Call> {
     readonly rules: Rules<S, C>,
     readonly history: History<C>,
     readonly terms: Terms,
+    /** Takes each call that may be refused to be refused. */
+    private readonly refusing = false,
   ) {}
 
   get state(): S {
@@ -112,16 +114,20 @@ export class Course<S extends State, C extends Call> {
       if (stored > 1 || (step.op === "kill" && this.folder === undefined)) return undefined;
       return step.op === "kill" ? this.enter(step) : this.hold(step);
     }
-    const made = attempt(this.rules, this.state, step, this.terms);
+    let made = attempt(this.rules, this.state, step, this.terms);
+    if (made && this.refusing && this.rules.mayRefuse?.(made))
+      made = remade(this.rules, made, { refused: true });
     return made && Object.assign(this.enter(step, (step.by ?? 0) % stored, made), { added });
   }
 
   /** The read of the view that follows a step, if one does. */
   watch({ step, made, process, position }: Entry<S, C>): Entry<S, C> | undefined {
     const { rules, history, state } = this;
-    if (step.op === rules.view.op || history.watch === undefined || history.watch === "end") return undefined;
+    const next = history.steps[position + 1];
+    if (step.op === rules.view.op || (next?.op === rules.view.op && !history.stored)) return undefined;
+    if (history.watch === undefined || history.watch === "end") return undefined;
     const isDue = state.tasks.length <= MOST_WATCHED || !made || position % 16 === 0;
-    const isPicked = made ? rules.isWatched(made, history.steps[position + 1]) : state.tasks.length > 0;
+    const isPicked = made ? rules.isWatched(made, next) : state.tasks.length > 0;
     if (!isDue || !(isPicked || history.watch === "calls" || (!made && position >= 0))) return undefined;
     return this.take({ ...rules.view, by: (isCall(step) ? step.seenBy : undefined) ?? process }, true);
   }
@@ -147,13 +153,14 @@ export class Course<S extends State, C extends Call> {
   }
 }
 
-/** The steps that would be sent to an implementation which takes no liberty. */
+/** The steps that would be sent to an implementation which takes no liberty, or which is `refusing` all that it may. */
 export function predict<S extends State, C extends Call>(
   rules: Rules<S, C>,
   history: History<C>,
   terms: Terms,
+  refusing = false,
 ): Entry<S, C>[] {
-  const course = new Course(rules, history, terms);
+  const course = new Course(rules, history, terms, refusing);
   for (const entry of course.start()) course.watch(entry);
   for (const step of history.steps) {
     course.position++;

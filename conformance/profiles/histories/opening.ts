@@ -3,21 +3,22 @@ import type { Terms } from "../../core/requirement.js";
 import { drawFor } from "../../generators/random.js";
 import { range } from "../../generators/shapes.js";
 import type { Builder, Command } from "./builder.js";
+import { coverageOf } from "./coverage.js";
 import { builderFor, drawKills, drawRace, type Order, reopened, type Source, type Storage } from "./draw.js";
 import type { History, Step } from "./history.js";
 import type { HistoryKind } from "./history-kind.js";
 import type { RaceKind } from "./race-kind.js";
 import { type Call, changes, type Made, type State } from "./rules.js";
 
-/** How many calls are tried on the model for a history's first essential situation, and for each further one. */
-const TRIES = { first: 1500, further: 200 };
-/** How many histories may come to nothing before the search ends. */
-const MOST_MISSES = 8;
+/** How many calls are tried on the model for each essential situation that a history gains. */
+const TRIES = 150;
+/** How many histories in a row may come to nothing before the search ends. */
+const MOST_MISSES = 1000;
 /** A failure ends its history, so a long one would hide what comes after. */
 const LONGEST = 24;
 
 /**
- * Extends a history by a few calls that meet a situation which is still missing, and says whether it found any. It
+ * Extends a history by a few calls that meet a situation which is still missing, and says whether it may go on. It
  * tries random calls from states that it has reached, and keeps mostly those that met something new.
  */
 function extend<S extends State, C extends Call>(
@@ -25,29 +26,32 @@ function extend<S extends State, C extends Call>(
   commands: Command<S, C>[],
   missing: Set<string>,
 ): boolean {
-  const { random, rules } = builder;
+  const { random, rules, terms } = builder;
   const start = builder.past;
   const reached = [start];
   const seen = new Set<string>();
-  const tries = start.length === 0 ? TRIES.first : TRIES.further;
-  for (let tried = 0; tried < tries; tried++) {
+  for (let tried = 0; tried < TRIES && missing.size > 0; tried++) {
     // The ways that it tries grow longer with time, so that the one that it finds is short.
-    const near = reached.filter(({ length }) => length <= start.length + Math.sqrt(tried) / 3);
+    const near = reached.filter(({ length }) => length <= start.length + Math.sqrt(tried) / 2);
     builder.past = random.pick(random.chance(0.5) ? near.slice(-3) : near);
     const made = builder.try(random.pick(commands)(builder));
-    // What follows a call that may be refused cannot be relied on, so such a call is a last resort.
-    const isLast = made && rules.mayRefuse?.(made);
-    if (!made || (isLast && tried < tries / 2)) continue;
-    const situations = rules.situations(made, builder.past);
+    if (!made) continue;
+    const way = [...builder.past, made];
+    // What follows a call that may be refused can seldom be relied on, so such a call ends a history, and is put off.
+    const hasChoice = way.some((each) => rules.mayRefuse?.(each));
+    if (hasChoice && tried < TRIES / 2) continue;
     if (made.call.op === "add") builder.useUpName();
-    if (situations.some((situation) => missing.has(situation))) {
-      builder.past = [...builder.past, made];
-      for (const situation of situations) missing.delete(situation);
-      return !isLast;
+    const situations = rules.situations(made, builder.past);
+    const sure =
+      hasChoice && situations.some((situation) => missing.has(situation))
+        ? coverageOf(rules, { steps: way.map(({ call }) => call), watch: "changes" }, terms).situations
+        : situations;
+    if (sure.filter((situation) => missing.delete(situation)).length > 0) {
+      builder.past = way;
+      return !hasChoice;
     }
     const isNew = situations.some((situation) => !seen.has(situation)) || random.chance(0.05);
-    if (isNew && !isLast && made.after !== made.before && (changes(made) || random.chance(0.2)))
-      reached.push([...builder.past, made]);
+    if (isNew && made.after !== made.before && (changes(made) || random.chance(0.2))) reached.push(way);
     for (const situation of situations) seen.add(situation);
   }
   builder.past = start;
@@ -71,6 +75,7 @@ export function openingOf<S extends State, C extends Call>(
 ): TestCase[] {
   const { claims } = terms;
   const { writes, reads, others } = source.commands(terms);
+  const all = [...writes, ...writes, ...reads, ...others];
   const order = (storage: Storage, index: number): Order => ({
     ...terms,
     storage,
@@ -88,16 +93,18 @@ export function openingOf<S extends State, C extends Call>(
   return drawFor(["opening"], (random) => {
     for (let misses = 0; missing.size > 0 && misses < MOST_MISSES; ) {
       const builder = builderFor(source, random, order("memory", 0));
-      while (
-        builder.past.length < LONGEST &&
-        extend(builder, [...writes, ...writes, ...reads, ...others], missing)
-      );
-      if (builder.past.length === 0) misses++;
-      const { calls } = builder;
+      const wanted = missing.size;
+      // What is left at the end lies deep, so the search then starts from a graph, and at times with few commands.
+      const commands = misses % 3 === 2 ? random.some(all, 6) : all;
+      if (misses > 0) source.addGraph(builder, random.int(2, 4));
+      while (builder.past.length < LONGEST && extend(builder, commands, missing));
+      misses = missing.size < wanted ? 0 : misses + 1;
+      if (misses > 0) continue;
+      const emptied: Step<C>[] = [...builder.calls, source.rules.view, { op: "new" }];
       const variants: Omit<History<C>, "claims">[] = [
-        { steps: calls },
-        { steps: calls, watch: "end" },
-        { steps: [...calls.slice(0, 2), { op: "new" }] },
+        // Whichever runs first then shows by itself that `new` leaves tasks behind, before they spoil other cases.
+        { steps: emptied },
+        { steps: emptied, watch: "end" },
         ...(claims.has("durable") ? [{ stored: 1, steps: reopened(builder, 1, []) }] : []),
         ...(claims.has("shared") ? [{ stored: 2, steps: alternating(builder.past) }] : []),
       ];

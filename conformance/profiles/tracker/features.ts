@@ -1,6 +1,16 @@
-import { find, prerequisites } from "../../../src/model/tracker.js";
+import { find, prerequisites, type Task } from "../../../src/model/tracker.js";
 import { changes, type Feature, type Call as KitCall } from "../histories/rules.js";
-import { type Add, type Call, forces, type Made, obstaclesTo, refsIn, type State, sent } from "./calls.js";
+import {
+  type Add,
+  type Call,
+  forces,
+  type Made,
+  obstaclesTo,
+  refsIn,
+  repeatsDependency,
+  type State,
+  sent,
+} from "./calls.js";
 
 /** A priority beyond this does not fit a byte, with its sign. */
 export const SMALL_PRIORITY = 127;
@@ -23,11 +33,7 @@ const calls = (op: Call["op"]): Feature<State, Call> => ({
   has: ({ call }) => call.op === op,
 });
 
-const repeated = ofAdds(
-  "repeated dependencies",
-  ({ on }) => new Set(on).size < on.length,
-  ({ on }) => ({ on: [...new Set(on)] }),
-);
+const repeated = ofAdds("repeated dependencies", repeatsDependency, ({ on }) => ({ on: [...new Set(on)] }));
 
 /** A small priority that compares with the others as this one does, or nearly so where there are many. */
 function rankOf({ priority = 0 }: Add, all: KitCall[]): Partial<Add> {
@@ -48,7 +54,15 @@ function fansOut(made: Made): boolean {
   );
 }
 
-/** Those from `empty` to `bad-moves`, and `fan-out`, are the values of `limits.avoid`. */
+/** Whether the call would close a cycle while some other task has no prerequisite. */
+function closesPartialCycle(made: Made): boolean {
+  const call = sent(made);
+  const waiter = call.op === "link" ? call.id : call.op === "add" ? call.parent : undefined;
+  const isRoot = (task: Task): boolean => task.id !== waiter && prerequisites(task).length === 0;
+  return obstaclesTo(made).includes("cycle") && made.before.tasks.some(isRoot);
+}
+
+/** Those from `empty` to `bad-moves`, `partial-cycles` and `fan-out` are values of `limits.avoid`. */
 export const FEATURES: Feature<State, Call>[] = [
   ofAdds(
     "empty",
@@ -89,6 +103,7 @@ export const FEATURES: Feature<State, Call>[] = [
     () => ({ parent: undefined }),
   ),
   { name: "forcing", has: ({ call, before }) => forces(before, call) },
+  { name: "partial-cycles", has: closesPartialCycle },
   { name: "fan-out", has: fansOut, without: (call) => (call.op === "add" ? { ...call, on: [] } : undefined) },
   { name: "failures", has: ({ call }) => call.op === "change" && call.status === "FAILED" },
 ];

@@ -1,12 +1,19 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { hasCycle } from "../../../src/model/order.js";
+import { ancestorsIn, hasCycle } from "../../../src/model/order.js";
+import { isHigher, isTerminal } from "../../../src/model/tracker.js";
 import { createTracker } from "../../../src/model/tracker-list.js";
 import { referenceTracker } from "../../adapters/reference-tracker.js";
 import { trackerHistory } from "./arbitraries.js";
-import { breach, neverBackward, neverStuck, pendingCount } from "./cases/invariants.js";
-import { COMMANDS } from "./commands/index.js";
-import { OPTIONAL } from "./generators/histories.js";
+
+const OPTIONAL = ["render", "retry", "causes", "edges", "queue", "subtasks"];
+
+/** Makes a call, and says whether its answer reports a change. */
+function make(tracker, { op, ...params }) {
+  const answer = op === "add" ? tracker.add(params) : tracker[op](params.id, params.status ?? params.on);
+  if (op === "add" || op === "claim") return answer !== undefined && answer !== null;
+  return (op === "link" ? answer.changed : answer) === true;
+}
 
 const SUBJECTS = ["forced", "strict"].flatMap((claim) => {
   const strict = claim === "strict";
@@ -18,56 +25,65 @@ const SUBJECTS = ["forced", "strict"].flatMap((claim) => {
 });
 
 describe.each(SUBJECTS)("$name", ({ claim, create }) => {
-  /** Checks a law on the tracker after a history, and on the exchanges that led there. */
+  /** Checks a law on the tracker after a history, and on each call with the list before and after it. */
   function forAllHistories(law) {
     const histories = trackerHistory({ capabilities: [claim, ...OPTIONAL], maxCalls: 25 });
-    const property = fc.asyncProperty(histories, async (calls) => {
+    const property = fc.property(histories, (calls) => {
       const tracker = create();
-      const exchanges = [];
-      for (const { op, ...params } of calls) {
-        const operation = COMMANDS[op];
-        const before = tracker.list();
-        const answer = { value: await operation.serve(tracker, params) };
-        const call = {
-          operation,
-          method: operation.method,
-          params,
-          target: params.id,
-          strict: claim === "strict",
-        };
-        exchanges.push({ op, call, before, answer, listed: { value: { tasks: tracker.list() } } });
-      }
-      law(tracker, exchanges);
+      const parents = calls.filter(({ op }) => op === "add").map(({ parent }) => parent);
+      // Here a task depends on its subtasks too.
+      const listed = () =>
+        tracker.list().map((task, _, { length }) => {
+          const subtasks = parents
+            .slice(0, length)
+            .flatMap((parent, at) => (parent === task.id ? at + 1 : []));
+          return { ...task, depends_on: [...task.depends_on, ...subtasks] };
+        });
+      law(
+        tracker,
+        calls.map((call) => ({ call, before: listed(), changed: make(tracker, call), after: listed() })),
+      );
     });
-    return fc.assert(property, { seed: 1, numRuns: 40 });
+    fc.assert(property, { seed: 1, numRuns: 40 });
   }
+  const forAllCalls = (law) => forAllHistories((_, steps) => steps.forEach(law));
   const withStatus = (tracker, status) => tracker.list().filter((task) => task.status === status);
 
-  it.each([
-    ["moves no status backward", neverBackward],
-    ["keeps a task blocked exactly while it has an unfinished prerequisite", pendingCount],
-    ["leaves no task blocked on a failure", neverStuck],
-  ])("%s", (_, invariant) =>
-    forAllHistories((_, exchanges) => expect(breach(invariant, exchanges)).toBeUndefined()),
-  );
+  it("moves no status backward, except by a retry, a link or a new subtask", () =>
+    forAllCalls(({ call, before, after }) => {
+      const mayFall = (id) => call.op === "retry" || id === (call.op === "link" ? call.id : call.parent);
+      for (const { id, status: was } of before) {
+        const { status } = after[id - 1];
+        if (status !== was && !mayFall(id)) expect(!isTerminal(was) && isHigher(status, was)).toBe(true);
+      }
+    }));
+
+  it("keeps a task blocked exactly while it has an unfinished prerequisite", () =>
+    forAllCalls(({ call, before, after }) => {
+      for (const { id, status, depends_on } of after) {
+        const waits = depends_on.some((on) => after[on - 1].status !== "SUCCEEDED");
+        const wasBlocked = (before[id - 1]?.status ?? "BLOCKED") === "BLOCKED";
+        const isForced = call.op === "change" && call.id === id;
+        if (status === "BLOCKED") expect(waits).toBe(true);
+        if (status === "READY_TO_EXECUTE" && wasBlocked && !isForced) expect(waits).toBe(false);
+      }
+    }));
+
+  it("leaves no task blocked on a failure", () =>
+    forAllCalls(({ after }) => {
+      for (const { id, depends_on } of after.filter(({ status }) => status === "BLOCKED")) {
+        const awaited = claim === "strict" ? ancestorsIn(after)(id) : depends_on;
+        expect(awaited.map((on) => after[on - 1].status)).not.toContain("FAILED");
+      }
+    }));
 
   it("changes the list exactly when a call says so", () =>
-    forAllHistories((_, exchanges) => {
-      for (const { op, before, answer, listed } of exchanges) {
-        const says = op === "add" || answer.value.changed || (op === "claim" && answer.value.id !== null);
-        expect(JSON.stringify(listed.value.tasks) !== JSON.stringify(before)).toBe(says === true);
-      }
+    forAllCalls(({ before, changed, after }) => {
+      expect(JSON.stringify(after) !== JSON.stringify(before)).toBe(changed);
     }));
 
   it("lets no cycle of prerequisites form", () =>
-    forAllHistories((tracker, exchanges) => {
-      const parents = exchanges.filter(({ op }) => op === "add").map(({ call }) => call.params.parent);
-      const subtasksOf = (id) => parents.flatMap((parent, position) => (parent === id ? position + 1 : []));
-      const nodes = tracker
-        .list()
-        .map(({ id, depends_on }) => ({ id, depends_on: [...depends_on, ...subtasksOf(id)] }));
-      expect(hasCycle(nodes)).toBe(false);
-    }));
+    forAllCalls(({ after }) => expect(hasCycle(after)).toBe(false)));
 
   it("gives causes for the failed tasks alone, and each cause is its own", () =>
     forAllHistories((tracker) => {

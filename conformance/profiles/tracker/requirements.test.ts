@@ -4,13 +4,25 @@ import { createTracker } from "../../../src/model/tracker-list.js";
 import { adapterFor } from "../../adapters/implementation.js";
 import { referenceTracker } from "../../adapters/reference-tracker.js";
 import { drawFor } from "../../generators/random.js";
+import { plainName } from "../../generators/shapes.js";
 import { inProcess } from "../../protocol/in-process.js";
 import { runSuite } from "../../runner/run-suite.js";
+import { Builder } from "../histories/builder.js";
 import { PROFILES } from "../index.js";
-import { historyKind } from "./cases/history-kind.js";
-import { OPTIONAL } from "./generators/histories.js";
-import { HistoryBuilder } from "./generators/history-builder.js";
-import { add, chained, fail, start, succeed } from "./generators/steps.js";
+import { CAPABILITIES } from "../registry.js";
+import { COMMANDS } from "./commands.js";
+import { histories, rules } from "./rules.js";
+
+const IN_MEMORY = CAPABILITIES.tracker.filter(
+  (claim) => !["forced", "durable", "shared", "scale"].includes(claim),
+);
+
+const add = (name, on = []) => ({ op: "add", name, on });
+const [start, succeed, fail] = ["IN_PROGRESS", "SUCCEEDED", "FAILED"].map((status) => (task) => ({
+  op: "change",
+  task,
+  status,
+}));
 
 /** The rows that were not skipped for want of a claim, and the requests with how many were unanswered at each. */
 async function checked(tracker, { limits, ...options } = {}) {
@@ -21,7 +33,7 @@ async function checked(tracker, { limits, ...options } = {}) {
     else unanswered--;
   };
   const launch = inProcess(adapterFor({ name: "tracker", version: "0", tracker, limits }), 5000);
-  const report = await runSuite(PROFILES, launch, {
+  const { report } = await runSuite(PROFILES, launch, {
     seed: 1,
     runs: 1,
     only: ["tracker"],
@@ -40,17 +52,19 @@ const model = (capabilities, alter = () => ({})) => ({
     return { ...tracker, ...alter(tracker) };
   },
 });
+/** Runs a case, shrinks its failure, and stops. */
+function shrinking(requirement, steps) {
+  const stop = new AbortController();
+  return { ...replaying(requirement, steps), signal: stop.signal, onFinding: () => stop.abort() };
+}
 const replaying = (requirement, steps) => ({
   only: [requirement],
-  saved: [{ requirement, testCase: { kind: historyKind, data: { steps, watch: "changes" } }, again: "" }],
+  saved: [{ requirement, testCase: { kind: histories, data: { steps, watch: "changes" } }, again: "" }],
 });
 
-it.each([[[]], [["strict", ...OPTIONAL]]])(
-  "the model passes every requirement of %j",
-  async (capabilities) => {
-    expect(notPassed((await checked(model(capabilities))).rows)).toEqual([]);
-  },
-);
+it.each([[[]], [IN_MEMORY]])("the model passes every requirement of %j", async (capabilities) => {
+  expect(notPassed((await checked(model(capabilities))).rows)).toEqual([]);
+});
 
 it("lets processes open a shared list one after another", async () => {
   const { rows, requests } = await checked(referenceTracker(false), { only: ["tracker.shared-*"] });
@@ -97,50 +111,53 @@ it("blames the call that did the harm, though the list was not read right after 
     },
   }));
   const steps = [add("a"), add("b"), { op: "get", task: 0 }, succeed("b")];
-  const { rows } = await checked(faulty, { ...replaying("tracker.unknown-id", steps), replay: true });
-  expect(rows.find(({ id }) => id === "tracker.unknown-id").counterexample.lines.at(-1)).toMatch(/^get 0/);
+  const unshrunk = await checked(faulty, { ...replaying("tracker.unknown-id", steps), replay: true });
+  expect(unshrunk.rows).toMatchObject([{ id: "tracker.unknown-id", status: "failed" }]);
+  const { rows } = await checked(faulty, shrinking("tracker.unknown-id", steps));
+  expect(rows[0].counterexample.lines.at(-1)).toMatch(/^get 0/);
 });
 
 it("shrinks 66 calls to 3 in few requests", async () => {
   const history = drawFor([1], (random) => {
-    const builder = new HistoryBuilder(random, new Set());
-    builder.append(add("root"));
-    while (builder.steps.length < 64) builder.appendRandom(1, { fail: 0, succeed: 0, anyChange: 0, add: 2 });
-    return [...builder.steps, add("last", ["root"], { description: "stays" }), fail("root")];
+    const builder = new Builder(rules, random, { claims: new Set(), limits: {} }, { name: plainName });
+    builder.make(add("root"));
+    builder.extend(63, [
+      [2, COMMANDS.add],
+      [1, COMMANDS.start],
+      [1, COMMANDS.get],
+    ]);
+    return [...builder.calls, add("last", ["root"]), fail("root")];
   });
   const faulty = model([], (tracker) => ({
     list: () =>
-      tracker.list().map((task) => (task.description === "stays" ? { ...task, status: "BLOCKED" } : task)),
+      tracker
+        .list()
+        .map((task) =>
+          task.status === "FAILED" && task.depends_on.length > 0 ? { ...task, status: "BLOCKED" } : task,
+        ),
   }));
-  const { rows, requests } = await checked(faulty, replaying("tracker.failure-cascades", history));
+  const { rows, requests } = await checked(faulty, shrinking("tracker.failure-cascades", history));
   expect(rows.find(({ id }) => id === "tracker.failure-cascades").counterexample.size).toBe(3);
   expect(requests.length).toBeLessThan(250);
 });
 
 it("goes straight to the state before the failing call, however the history came there", async () => {
-  const winding = [
-    ...chained("a", "b", "c"),
-    succeed("a"),
-    add("d", ["b"]),
-    add("e", ["d"]),
-    succeed("b"),
-    fail("d"),
-  ];
+  const detours = Array.from({ length: 8 }, () => [fail("a"), { op: "retry", task: "a" }]).flat();
   // A failed task is shown as blocked while one of its dependencies is in progress.
-  const faulty = model([], (tracker) => ({
+  const faulty = model(["retry"], (tracker) => ({
     list: () =>
       tracker.list().map((task) => {
         const waits = task.depends_on.some((id) => tracker.get(id).status === "IN_PROGRESS");
         return waits ? { ...task, status: "BLOCKED" } : task;
       }),
   }));
-  const steps = [...winding, add("f", ["c", "e"]), start("c")];
-  const { requests } = await checked(faulty, replaying("tracker.never-stuck", steps));
+  const steps = [add("a"), add("b"), add("c", ["a", "b"]), ...detours, fail("a"), start("b")];
+  const { requests } = await checked(faulty, shrinking("tracker.never-stuck", steps));
   const runs = requests
     .map(({ method }) => method)
     .join(" ")
     .split("tracker.new")
     .slice(1);
-  const sizes = runs.map((run) => run.match(/add|change/g)?.length);
+  const sizes = runs.map((run) => run.match(/add|change|retry/g)?.length);
   expect(sizes.slice(0, 5)).toContain(5);
 });

@@ -80,7 +80,13 @@ const requirements: Requirement[] = [
     id: "tracker.repeats-count-once",
     sentence: "A dependency that is listed more than once counts once, at its first place.",
     harm: "input",
-    essential: (terms) => unless(terms, "repeats", "a repeat after another dependency"),
+    essential: (terms) =>
+      unless(
+        terms,
+        "repeats",
+        "a repeat after another dependency",
+        "a success that frees a task whose add had a repeat",
+      ),
     owns: ["repeated dependencies"],
   },
   {

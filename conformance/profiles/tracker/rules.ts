@@ -26,6 +26,9 @@ import { type Answer, isShownAs, judge } from "./judge.js";
 import { METHODS, tracker } from "./protocol.js";
 import { situations } from "./situations.js";
 
+/** Whether a call breaks one of these limits depends on the calls before it. */
+const AVOIDED_BY_STATE = ["bad-moves", "repeats", "partial-cycles", "fan-out"] as const;
+
 const writes = ({ op }: Call): boolean => ["add", "change", "retry", "link", "claim"].includes(op);
 
 export const rules: Rules<State, Call> = {
@@ -52,8 +55,7 @@ export const rules: Rules<State, Call> = {
   mayRace,
   mayRaceFreely(calls, { claims, limits }) {
     const isClaimRace = calls.every(({ op }) => op === "claim");
-    const isLimited =
-      limits.nodes || (["bad-moves", "repeats", "fan-out"] as const).some((name) => avoids(limits, name));
+    const isLimited = limits.nodes || AVOIDED_BY_STATE.some((name) => avoids(limits, name));
     const mayForce = calls.some((call) => call.op === "change" && call.status !== "FAILED");
     return isClaimRace || (!isLimited && mayRace(calls) && (definesForcing(claims) || !mayForce));
   },

@@ -9,7 +9,16 @@ import {
 } from "../../../src/model/tracker.js";
 import { changes } from "../histories/rules.js";
 import { roughly } from "../nodes/situations.js";
-import { is, type Made, obstaclesTo, sent, sideEffects, type TrackerCall, targetOf } from "./calls.js";
+import {
+  is,
+  type Made,
+  obstaclesTo,
+  repeatsDependency,
+  sent,
+  sideEffects,
+  type TrackerCall,
+  targetOf,
+} from "./calls.js";
 import { SMALL_PRIORITY } from "./features.js";
 
 /** The sorts of text that trackers lose or alter. */
@@ -42,9 +51,16 @@ export function situations(made: Made, past: Made[]): string[] {
   return [
     ...own,
     ...ofEffects(made),
+    ...when(freesRepeater(made, past), "a success that frees a task whose add had a repeat"),
     `${call.op} after ${latest}`,
     `${call.op} among ${roughly(tasks.length)} tasks`,
   ];
+}
+
+function freesRepeater(made: Made, past: Made[]): boolean {
+  const freed = made.call.op === "change" ? sideEffects(made).filter(is("READY_TO_EXECUTE")) : [];
+  const isFreed = (earlier: Made): boolean => freed.some(({ id }) => id === targetOf(earlier));
+  return freed.length > 0 && past.some((earlier) => repeatsDependency(earlier.call) && isFreed(earlier));
 }
 
 function ofCall(made: Made, call: TrackerCall, task: Task | undefined): string[] {

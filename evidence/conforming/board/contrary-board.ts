@@ -97,7 +97,7 @@ class ContraryBoard extends WatchfulBoard {
 }
 
 function limitsBy(choose: Choose): Limits {
-  const avoid = (["self-loops", "repeats", "unknown", "fan-out"] as const).filter(
+  const avoid = (["self-loops", "partial-cycles", "repeats", "unknown", "fan-out"] as const).filter(
     (name) => choose(4, name) === 0,
   );
   return { nodes: [undefined, undefined, 4, 6, 50][choose(5, "limit")], avoid };

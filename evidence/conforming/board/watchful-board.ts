@@ -105,6 +105,10 @@ export class WatchfulBoard extends PlainBoard {
       from.state === "open" && (from.id === id || this.dependencies(from).some(reachesOpenly));
     if (this.has(on) && this.reaches(on, id)) {
       this.needs("refuses-cycles");
+      this.avoid(
+        "partial-cycles",
+        this.tasks.some((task) => task.id !== id && task.depends_on.length === 0),
+      );
       ensure(reachesOpenly(this.get(on)), "a cycle with a task that is not open");
     }
     return super.link(id, on);

@@ -28,7 +28,7 @@ const { folder, version } = installed(`backlog.md-${process.platform}-${process.
 /** The tasks in the text of `task_list`, which groups them under their statuses. */
 function listed(text: string): Omit<BoardTask<string>, "depends_on">[] {
   return [...text.matchAll(/^(\S.*):\n((?: +.*\n?)+)/gm)].flatMap(([, status = "", lines = ""]) =>
-    [...lines.matchAll(/(TASK-\d+) - (t\d+)/g)].map(([, id = "", title = ""]) => ({
+    [...lines.matchAll(/(TASK-[\d.]+) - (t\d+)/g)].map(([, id = "", title = ""]) => ({
       id,
       title,
       state: STATES.get(status) as BoardState,
@@ -45,15 +45,15 @@ async function backlog(cwd: string): Promise<Board<string>> {
   async function dependencies(id: string): Promise<string[]> {
     const [, tree = ""] =
       /^Depends on .*\n((?:[├└│ ].*\n)*)/m.exec(await server.call("task_view", { id })) ?? [];
-    return tree.match(/(?<=^[├└]─ )TASK-\d+/gm) ?? [];
+    return tree.match(/(?<=^[├└]─ )TASK-[\d.]+/gm) ?? [];
   }
 
   const dependOn = (id: string, ids: string[]) => server.refusable("task_edit", { id, dependencies: ids });
 
   return {
-    async add(title, on) {
-      const { text, isError } = await server.attempt("task_create", { title, dependencies: on });
-      return isError ? { refused: true } : (/^Task (TASK-\d+)/m.exec(text)?.[1] as string);
+    async add(title, dependencies, parentTaskId) {
+      const { text, isError } = await server.attempt("task_create", { title, dependencies, parentTaskId });
+      return isError ? { refused: true } : (/^Task (TASK-[\d.]+)/m.exec(text)?.[1] as string);
     },
     set: async (id, state) => void (await server.call("task_edit", { id, status: STATUSES.get(state) })),
     // It leaves it to the user to say which of their own statuses can be worked on.
@@ -73,6 +73,7 @@ async function backlog(cwd: string): Promise<Board<string>> {
         tasks.push({ ...task, depends_on: await dependencies(task.id) });
       return tasks;
     },
+    unknownId: () => "TASK-9999",
     close: server.stop,
   };
 }
@@ -81,7 +82,18 @@ await serve({
   name: "Backlog.md",
   version,
   board: {
-    capabilities: ["start", "hold", "reopen", "link", "refuses-cycles", "unlink", "remove", "list"],
+    capabilities: [
+      "start",
+      "hold",
+      "reopen",
+      "link",
+      "refuses-cycles",
+      "unlink",
+      "remove",
+      "list",
+      "refuses-unknown",
+      "subtasks",
+    ],
     create: () => backlog(newProject()),
   },
 });

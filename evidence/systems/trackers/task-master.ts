@@ -12,6 +12,7 @@ interface Task {
   title: string;
   status: string;
   dependencies: string[];
+  subtasks?: Task[];
 }
 
 const STATUSES: Record<BoardState, string> = {
@@ -44,15 +45,26 @@ const [server, core] = await Promise.all([
 // No MCP tool lists the ready tasks. This is the function behind `task-master list --ready`.
 const filterReadyTasks: (tasks: Task[]) => Task[] = core.Zt;
 
+/** A subtask is numbered within its parent, and named by both numbers. */
+function withSubtasks(task: Task): Task[] {
+  return [task, ...(task.subtasks ?? []).map((subtask) => ({ ...subtask, id: `${task.id}.${subtask.id}` }))];
+}
+
 function taskMaster(projectRoot: string): Board<string> {
   const call = async (tool: string, args: object = {}) =>
     JSON.parse(await server.call(tool, { projectRoot, ...args })).data;
-  const tasks = async (): Promise<Task[]> => (await call("get_tasks")).tasks;
+  const tasks = async (): Promise<Task[]> => (await call("get_tasks", { withSubtasks: true })).tasks;
+  const isSubtask = (id: string): boolean => id.includes(".");
 
   return {
-    // With a description, no model is asked to write the task.
-    add: async (title, on) =>
-      `${(await call("add_task", { title, description: title, dependencies: on.join() })).taskId}`,
+    async add(title, on, parent) {
+      if (parent) return `${parent}.${(await call("add_subtask", { id: parent, title })).subtask.id}`;
+      // With a description, no model is asked to write the task. `add_task` takes only whole tasks as dependencies.
+      const dependencies = on.filter((other) => !isSubtask(other)).join();
+      const id = `${(await call("add_task", { title, description: title, dependencies })).taskId}`;
+      for (const dependsOn of new Set(on.filter(isSubtask))) await call("add_dependency", { id, dependsOn });
+      return id;
+    },
     set: (id, state) => call("set_task_status", { id, status: STATUSES[state] }),
     ready: async () => filterReadyTasks(await tasks()).map(({ id }) => id),
     link: (id, dependsOn) => server.refusable("add_dependency", { projectRoot, id, dependsOn }),
@@ -64,12 +76,13 @@ function taskMaster(projectRoot: string): Board<string> {
       return JSON.parse(text).data.nextTask?.id.toString();
     },
     list: async () =>
-      (await tasks()).map(({ id, title, status, dependencies }) => ({
+      (await tasks()).flatMap(withSubtasks).map(({ id, title, status, dependencies }) => ({
         id,
         title,
         state: STATES.get(status) as BoardState,
         depends_on: dependencies,
       })),
+    unknownId: () => "9999",
   };
 }
 
@@ -88,6 +101,8 @@ await serve({
       "remove",
       "next",
       "list",
+      "refuses-unknown-links",
+      "subtasks",
     ],
     create: () => taskMaster(projectWithoutTelemetry()),
   },
