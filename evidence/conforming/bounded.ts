@@ -2,7 +2,7 @@ import type { Implementation } from "../../conformance/adapters/implementation.j
 import type { Capability } from "../../conformance/profiles/registry.js";
 import { AVOIDABLE } from "../../conformance/protocol/limits.js";
 import { pick } from "./choices.js";
-import { threadedRunner } from "./threaded-runner.js";
+import { contrary } from "./contrary.js";
 
 const ALWAYS_CLAIMED = [
   "validates",
@@ -21,7 +21,7 @@ const ALWAYS_CLAIMED = [
   "templates",
 ] as const;
 
-/** A threaded runner on a small pool, with limits that the seed chooses. It claims as much as can go together. */
+/** A sorter, a planner and a runner on a small pool, with limits that the seed chooses. They claim all that goes together. */
 export function bounded(seed: number): Implementation {
   const limits = {
     workers: pick([2, 3, 8], seed, "workers"),
@@ -33,5 +33,10 @@ export function bounded(seed: number): Implementation {
     ...pick([["eager"], ["parallel"], []] as const, seed, "pace"),
     ...pick([["continue", "results", "always"], ["fail-fast"], []] as const, seed, "failure"),
   ];
-  return { name: "bounded", version: `${seed}`, limits, graph: threadedRunner(seed, claims, limits) };
+  return {
+    ...contrary("order", seed, { claims: ["stable", "validates"], limits }),
+    ...contrary("plan", seed, { claims: [], limits }),
+    ...contrary("graph", seed, { claims, limits }),
+    name: "bounded",
+  };
 }

@@ -45,18 +45,16 @@ const ROWS: Record<ProfileName, Capability[][][]> = {
   ],
 };
 
-/** Every set of capabilities that may be claimed for a profile. */
-function claimSets(profile: ProfileName): Capability[][] {
-  return ROWS[profile].reduce<Capability[][]>(
-    (sets, row) => sets.flatMap((set) => row.map((entry) => [...set, ...entry])),
-    [[]],
-  );
-}
+/** It shares no factor with the length of a row, so consecutive seeds go through every set of claims, and far apart. */
+const STRIDE = 73_979;
 
-/** Prime, so that consecutive seeds go through every set, and far apart. */
-const STRIDE = 251;
-
+/** The digits of the seed's multiple choose the entries, the lowest digit that of the last row. */
 export function claimsFor(profile: ProfileName, seed: number): Capability[] {
-  const sets = claimSets(profile);
-  return sets[(seed * STRIDE) % sets.length] ?? [];
+  const claims: Capability[] = [];
+  let digits = seed * STRIDE;
+  for (const row of ROWS[profile].toReversed()) {
+    claims.unshift(...(row[digits % row.length] ?? []));
+    digits = Math.floor(digits / row.length);
+  }
+  return claims;
 }

@@ -1,8 +1,8 @@
 import { describe, test } from "vitest";
 import { testCase } from "../../conformance/core/case-kind.js";
+import { example, failsFirst } from "../../conformance/profiles/graph/example.js";
 import { atPace } from "../../conformance/profiles/graph/script.js";
 import { scheduledRun } from "../../conformance/profiles/graph/suite/scheduled-run.js";
-import { BESIDE_A_CHAIN, failsFirst, scriptOn } from "../../conformance/profiles/graph/written-scripts.js";
 import { alarmsIn, checkLawful } from "../checking/false-alarms.js";
 import { contrary } from "./contrary.js";
 import { pythonAdapter } from "./index.js";
@@ -12,7 +12,7 @@ const races = ["together", "instant"].map((pace) => ({
   requirement: "graph.resume",
   testCase: testCase(
     scheduledRun,
-    atPace(scriptOn(BESIDE_A_CHAIN, { a: failsFirst(2) }, { runs: [{}, {}, {}] }), pace),
+    atPace(example("a b c:b", { a: failsFirst(2) }, { runs: [{}, {}, {}] }), pace),
   ),
   again: "",
   attempts: 20,

@@ -3,14 +3,14 @@ import { join } from "node:path";
 import { setTimeout as sleep, setImmediate as tick } from "node:timers/promises";
 import type { GraphImplementation, GraphRun, StepReply } from "../../conformance/profiles/graph/protocol.js";
 import type { Capability } from "../../conformance/profiles/registry.js";
-import type { Limits } from "../../conformance/protocol/limits.js";
+import { avoids, type Limits } from "../../conformance/protocol/limits.js";
 import type { Json, JsonObject, StepResult } from "../../conformance/protocol/messages.js";
 import { Runner, type RunResult, type RunStep, type Step } from "../sound/runner.js";
-import { levelsOf, Sorter } from "../sound/sorter.js";
+import { ancestorsOf, levelsOf, Sorter } from "../sound/sorter.js";
 import { choice, pick } from "./choices.js";
 import { EXTRA, sorter } from "./liberties.js";
 import { never } from "./watchful.js";
-import { holdsErrorKey, inspectRun, type LastRun } from "./watchful-runner.js";
+import { inspectEnd, inspectReply, inspectRun, type LastRun } from "./watchful-runner.js";
 
 type Claims = readonly Capability<"graph">[];
 
@@ -19,10 +19,14 @@ interface Checkpoint {
   outputs: [id: string, output: Json][];
   kept: string[];
   failed: string[];
+  /** Every output of the series, also those that were lost since. */
+  given: [id: string, output: Json][];
   hasResult: boolean;
 }
 
-const FIRST: Checkpoint = { outputs: [], kept: [], failed: [], hasResult: true };
+/** In a graph with more steps it does nothing that takes time for each of them. */
+const LARGE = 500;
+const FIRST: Checkpoint = { outputs: [], kept: [], failed: [], given: [], hasResult: true };
 
 /**
  * A runner whose steps act like threads: a start leaves late, and replies are seen late and out of order. It takes
@@ -54,6 +58,12 @@ function storedCheckpoint({ path }: GraphRun): Checkpoint | undefined {
   return file && existsSync(file) ? (JSON.parse(readFileSync(file, "utf8")) as Checkpoint) : undefined;
 }
 
+/** Whether the steps that have been passed over take this one with them. */
+function isPassedOver({ node, needs }: Step, passedOver: Set<Step>): boolean {
+  const isGone = (on: Step): boolean => passedOver.has(on);
+  return node.join ? needs.every(isGone) : !node.always && needs.some(isGone);
+}
+
 interface Setting {
   seed: number;
   claims: Claims;
@@ -71,8 +81,16 @@ class ThreadedRun {
   readonly #starts = new Map<Step, number>();
   readonly #outputs: Map<string, Json>;
   readonly #kept: Set<string>;
+  readonly #given: Checkpoint["given"];
+  readonly #passedOver = new Set<Step>();
   /** What has passed on the wire, whether or not the scheduler has seen it yet. */
-  readonly #wire = { unanswered: 0, replies: 0, failed: false, succeeded: new Set<Step>() };
+  readonly #wire = {
+    unanswered: 0,
+    replies: 0,
+    failed: false,
+    succeeded: new Set<Step>(),
+    skipped: new Set<Step>(),
+  };
   /** The threads that hold a slot, and those that wait between attempts without one. */
   #busy = 0;
   #resting = 0;
@@ -83,32 +101,41 @@ class ThreadedRun {
   #concluded = false;
   #left = false;
   #end: (result: RunResult) => void = () => {};
+  #crash: (error: unknown) => void = () => {};
 
   constructor(
     private readonly setting: Setting,
     order: Step[],
     private readonly earlier: Checkpoint,
   ) {
-    const { targets } = setting.params;
+    const { targets, changed } = setting.params;
     const needed = new Set(order.filter(({ node }) => targets?.includes(node.id) ?? true));
     for (const step of needed) for (const on of step.needs) needed.add(on);
     this.#steps = order.filter((step) => needed.has(step));
     this.#levels = levelsOf(this.#steps) as Map<Step, number>;
-    this.#outputs = new Map(earlier.outputs);
-    this.#kept = new Set(earlier.kept);
-    for (const [id, output] of earlier.outputs)
+    const stale = new Set(changed);
+    for (const { node } of order) if (node.depends_on.some((id) => stale.has(id))) stale.add(node.id);
+    this.#outputs = new Map(earlier.outputs.filter(([id]) => !stale.has(id)));
+    this.#kept = new Set(earlier.kept.filter((id) => !stale.has(id)));
+    this.#given = [...earlier.given];
+    for (const [id, output] of this.#outputs)
       if (this.#kept.has(id) || this.#pick([true, false], "keeps", id))
         this.#ended.set(id, { status: "ok", output });
     this.#waiting = new Set(this.#steps.filter(({ node }) => !this.#ended.has(node.id)));
-    this.result = new Promise((end) => {
+    this.result = new Promise((end, crash) => {
       this.#end = end;
+      this.#crash = crash;
     });
     this.#save();
     this.#schedule();
   }
 
   summary(): LastRun {
-    return { params: this.setting.params, succeeded: this.#concluded && !this.#failed && !this.#cancelled };
+    return {
+      params: this.setting.params,
+      succeeded: this.#hasSucceeded(),
+      skipped: this.#wire.skipped.size > 0,
+    };
   }
 
   /** Its checkpoint, taken only now: a start that follows the conclusion can still reach the wire before the result. */
@@ -137,6 +164,10 @@ class ThreadedRun {
     return pick(options, this.setting.seed, this.setting.params.steps.length, ...facts);
   }
 
+  #hasSucceeded(): boolean {
+    return this.#concluded && !this.#failed && !this.#cancelled;
+  }
+
   #claims(capability: Capability<"graph">): boolean {
     return this.setting.claims.includes(capability);
   }
@@ -148,12 +179,16 @@ class ThreadedRun {
 
   /** Of the steps that could start at this moment on the wire, it goes on to start all or none. */
   #couldStart(): Set<Step> {
-    const { unanswered, succeeded } = this.#wire;
-    const willing =
-      this.#pick([true, false], "goes on") && unanswered < (this.setting.params.concurrency ?? Infinity);
-    return new Set(
-      [...this.#waiting].filter(({ needs }) => willing && needs.every((on) => succeeded.has(on))),
-    );
+    const hasSlot = this.#wire.unanswered < (this.setting.params.concurrency ?? Infinity);
+    if (!hasSlot || this.#pick([false, true], "goes on")) return new Set();
+    const [succeeded, passedOver] = [new Set(this.#wire.succeeded), new Set(this.#wire.skipped)];
+    const free = new Set<Step>();
+    for (const step of this.#steps) {
+      if (isPassedOver(step, passedOver)) passedOver.add(step);
+      else if (step.needs.every((on) => succeeded.has(on) || (step.node.join && passedOver.has(on))))
+        (step.node.empty ? succeeded : free).add(step);
+    }
+    return free;
   }
 
   #passes({ node }: Step): boolean {
@@ -164,7 +199,16 @@ class ThreadedRun {
   #inputsOf(step: Step): JsonObject | undefined {
     const source = (name: string): Json | undefined =>
       name === "input" ? this.setting.params.input : this.#ended.get(name)?.output;
-    return Object.assign(new Runner(), { source }).inputsOf(step);
+    const inputs = Object.assign(new Runner(), { source }).inputsOf(step);
+    const textOf = (id: string): Json | undefined => {
+      never(typeof source(id) !== "string", "a template that reads something other than a string");
+      return source(id);
+    };
+    const texts = Object.entries(step.node.templates ?? {}).map(([name, parts]) => [
+      name,
+      parts.map((part) => (typeof part === "string" ? part : textOf(part.output))).join(""),
+    ]);
+    return inputs && { ...Object.fromEntries(texts), ...inputs };
   }
 
   #finishStep(step: Step, result: StepResult): void {
@@ -176,16 +220,34 @@ class ThreadedRun {
   }
 
   #isReady(step: Step): boolean {
-    if (!step.node.always) return step.needs.every((on) => this.#passes(on));
-    const awaited = new Set(step.needs);
-    if (this.#pick([true, false], "patient"))
-      for (const on of awaited) for (const above of on.needs) awaited.add(above);
-    return [...awaited].every(({ node }) => this.#ended.has(node.id));
+    const { always, join } = step.node;
+    if (!always && !join) return step.needs.every((on) => this.#passes(on));
+    const awaited = this.#pick([true, false], "patient") ? ancestorsOf(step) : step.needs;
+    return awaited.every(({ node }) => this.#ended.has(node.id));
+  }
+
+  /** Ends a waiting step that is never to start, once that is certain. */
+  #endWithoutStart(step: Step): void {
+    const { always, empty } = step.node;
+    const isLost = (on: Step): boolean =>
+      this.#ended.has(on.node.id) && !this.#passes(on) && !this.#passedOver.has(on);
+    if (always) return;
+    if (isPassedOver(step, this.#passedOver)) this.#passOver(step);
+    else if (step.needs.some(isLost)) this.#finishStep(step, { status: "skipped" });
+    else if (empty && !this.#pick([true, false], "empty steps queue") && this.#isReady(step))
+      this.#finishStep(step, { status: "ok" });
+  }
+
+  #passOver(step: Step): void {
+    this.#passedOver.add(step);
+    this.#finishStep(step, { status: "skipped" });
   }
 
   #pace(): "eager" | "levels" | "serial" {
-    if (this.#claims("eager") || this.#steps.length > 500) return "eager";
-    const mustOverlap = this.#claims("parallel") && this.setting.params.resumes === undefined;
+    if (this.#claims("eager") || this.#steps.length > LARGE) return "eager";
+    const { resumes, steps } = this.setting.params;
+    const mustOverlap =
+      this.#claims("parallel") && resumes === undefined && !steps.some(({ empty }) => empty);
     return this.#pick(mustOverlap ? ["levels", "levels", "eager"] : ["serial", "levels", "eager"], "pace");
   }
 
@@ -208,7 +270,7 @@ class ThreadedRun {
     const ready = [...this.#waiting].filter(
       (step) =>
         (pace !== "levels" || this.#levels.get(step) === lowest) &&
-        (this.#starts.has(step) || (this.#stillAllowed?.has(step) ?? true)) &&
+        (this.#starts.has(step) || step.node.empty || (this.#stillAllowed?.has(step) ?? true)) &&
         this.#isReady(step),
     );
     return ready.at(this.#pick([0, -1], this.#ended.size));
@@ -216,15 +278,13 @@ class ThreadedRun {
 
   #schedule(): void {
     for (;;) {
-      for (const step of this.#waiting) {
-        const isLost = (on: Step): boolean => this.#ended.has(on.node.id) && !this.#passes(on);
-        if (!step.node.always && step.needs.some(isLost)) this.#finishStep(step, { status: "skipped" });
-      }
+      for (const step of this.#waiting) this.#endWithoutStart(step);
       // A missing path is noticed only when its step gets a slot.
       const step = this.#choose();
       if (!step) break;
       const inputs = this.#inputsOf(step);
-      if (inputs) void this.#work(step, inputs);
+      if (step.node.empty) this.#finishStep(step, { status: "ok" });
+      else if (inputs) this.#work(step, inputs).catch(this.#crash);
       else this.#finishStep(step, { status: "error" });
     }
     const leaves = (this.#failed || this.#cancelled) && this.#afterFailure().startsWith("leave");
@@ -258,19 +318,21 @@ class ThreadedRun {
     this.#stillAllowed ??= couldStart;
     if ("error" in reply && !isLast) await this.#rest(step);
     else if ("error" in reply) this.#finishStep(step, { status: "error" });
-    else
-      this.#finishStep(step, reply.skipped ? { status: "skipped" } : { status: "ok", output: reply.output });
+    else if (reply.skipped) this.#passOver(step);
+    else this.#finishStep(step, { status: "ok", output: reply.output });
     this.#busy--;
     this.#schedule();
   }
 
   #receive(step: Step, reply: StepReply, isLastError: boolean): void {
-    const avoidsErrorKeys = this.setting.limits.avoid?.includes("error-keys");
-    if (avoidsErrorKeys && "output" in reply && holdsErrorKey(reply.output)) this.#failed = true;
+    const earlier = this.#given.flatMap(([id, output]) => (id === step.node.id ? [output] : []));
+    inspectReply(reply, this.setting, earlier);
     this.#wire.unanswered--;
     this.#wire.replies++;
     this.#wire.failed ||= isLastError;
-    if (!("error" in reply) && !reply.skipped) this.#wire.succeeded.add(step);
+    if ("error" in reply) return;
+    this.#wire[reply.skipped ? "skipped" : "succeeded"].add(step);
+    if (this.#claims("rerun") && this.#steps.length <= LARGE) this.#given.push([step.node.id, reply.output]);
   }
 
   /** The wait between two attempts, with the slot or without. */
@@ -287,11 +349,12 @@ class ThreadedRun {
 
   #checkpoint(): Checkpoint {
     const hasResult = this.#concluded;
-    const keepsAll = hasResult && this.#claims("continue") && !this.#cancelled;
+    const keepsAll = this.#hasSucceeded() || (hasResult && this.#claims("continue") && !this.#cancelled);
     return {
       outputs: [...this.#outputs],
       kept: [...(keepsAll ? this.#outputs.keys() : this.#kept)],
       failed: [...this.#ended].filter(([, { status }]) => status === "error").map(([id]) => id),
+      given: this.#given,
       hasResult,
     };
   }
@@ -306,18 +369,31 @@ class ThreadedRun {
   #conclude(): void {
     if (this.#concluded || this.#left) return;
     this.#concluded = true;
-    const allBegan = this.#steps.every((step) => this.#starts.has(step) || this.#outputs.has(step.node.id));
-    const ok = this.#cancelled ? allBegan && this.#pick([true, false], "ok") : !this.#failed;
-    const entries = this.setting.params.steps.map(({ id }) => [
-      id,
-      {
-        output: this.#pick([null, "none", undefined]),
-        ...(this.#ended.get(id) ?? { status: "not run" }),
-        ...EXTRA,
-      },
-    ]);
+    inspectEnd(this.#steps, this.#wire.skipped, (step) => this.#ended.get(step.node.id)?.status === "error");
+    const entries = this.setting.params.steps.map(({ id, empty }) => {
+      const ended = this.#ended.get(id) ?? { status: "not run" };
+      const entry = { output: this.#pick([null, "none", undefined]), ...ended, ...EXTRA };
+      return [id, empty ? this.#pick([entry, undefined, "empty", { status: "error" }], "entry", id) : entry];
+    });
     const judged = this.#claims("results") && !this.#cancelled;
     const results = judged ? Object.fromEntries(entries) : this.#pick([undefined, null, "open"], "results");
-    this.#end({ ok, results, ...EXTRA });
+    this.#end({ ok: this.#ok(), results, ...EXTRA });
+  }
+
+  #ok(): boolean {
+    const anyOk = this.#pick([true, false], "ok");
+    const isHandled =
+      avoids(this.setting.limits, "handled-failures") &&
+      this.#failed &&
+      (this.#passedOver.size > 0 || this.#steps.some(({ node }) => node.always));
+    if (isHandled) return anyOk;
+    const isLeftOut = (step: Step): boolean =>
+      !(
+        this.#starts.has(step) ||
+        this.#outputs.has(step.node.id) ||
+        this.#passedOver.has(step) ||
+        step.node.empty
+      );
+    return this.#cancelled ? anyOk && !this.#steps.some(isLeftOut) : !this.#failed;
   }
 }

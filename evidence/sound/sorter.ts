@@ -128,3 +128,10 @@ export function levelsOf(order: Vertex[]): Map<Vertex, number> {
   }
   return levels;
 }
+
+/** A vertex's direct and indirect dependencies. */
+export function ancestorsOf<N extends Node>({ needs }: Vertex<N>): Vertex<N>[] {
+  const above = new Set(needs);
+  for (const on of above) for (const next of on.needs) above.add(next);
+  return [...above];
+}

@@ -42,6 +42,12 @@ class Run:
                 needed.update(self.steps[name]["depends_on"])
         self.file = os.path.join(params["path"], "results.json") if "path" in params else None
         self.results = self.earlier_results() if "resumes" in params else {}
+        stale = set(params.get("changed", []))
+        for name in order:
+            if name in stale or not stale.isdisjoint(self.steps[name]["depends_on"]):
+                stale.add(name)
+                self.results.pop(name, None)
+        self.passed_over: set[str] = set()
         self.waiting = [name for name in order if name in needed and name not in self.results]
         self.busy = 0
         self.failed = self.cancelled = False
@@ -82,20 +88,33 @@ class Run:
         name, *parts = value[1:].split(".")
         return follow(self.params["input"] if name == "input" else self.results[name]["output"], parts)
 
+    def fill(self, parts: list[str | dict[str, str]]) -> str:
+        """The literals need no escaping for `format`."""
+        template = "".join(part if isinstance(part, str) else "{:s}" for part in parts)
+        return template.format(*(self.results[part["output"]]["output"] for part in parts if isinstance(part, dict)))
+
     def consider(self, name: str) -> bool:
         """Ends or starts a waiting step if it can, and says whether it did."""
         step = self.steps[name]
         ended = [needed for needed in step["depends_on"] if needed in self.results]
-        if not step.get("always") and not all(map(self.passes, ended)):
-            self.end_step(name, "skipped")
-            return True
+        gone = [needed in self.passed_over for needed in step["depends_on"]]
+        if not step.get("always"):
+            if all(gone) if step.get("join") else any(gone):
+                self.passed_over.add(name)
+            if name in self.passed_over or not all(self.passes(on) or on in self.passed_over for on in ended):
+                self.end_step(name, "skipped")
+                return True
         if len(ended) < len(step["depends_on"]) or self.busy >= self.params.get("concurrency", WORKERS):
             return False
+        if step.get("empty"):
+            self.end_step(name, "ok", "nothing to do")
+            return True
         try:
             inputs = {key: self.resolve(value) for key, value in step.get("input_map", {}).items()}
         except LookupError as error:
             self.end_step(name, "error", repr(error))
             return True
+        inputs.update({key: self.fill(parts) for key, parts in step.get("templates", {}).items()})
         self.busy += 1
         pool.submit(self.work, name, inputs)
         return True
@@ -114,6 +133,8 @@ class Run:
                 break
         with self.lock:
             status = "error" if reply.get("error") else "skipped" if reply.get("skipped") else "ok"
+            if status == "skipped":
+                self.passed_over.add(name)
             self.end_step(name, status, reply.get("output"))
             self.busy -= 1
             self.schedule()

@@ -23,6 +23,9 @@ class GraphStep(Node, total=False):
     attempts: int
     allow_failure: bool
     always: bool
+    join: bool
+    empty: bool
+    templates: dict[str, list[str | dict[str, str]]]
 
 
 class Graph(TypedDict, total=False):
@@ -32,4 +35,5 @@ class Graph(TypedDict, total=False):
     concurrency: int
     targets: list[str]
     resumes: int
+    changed: list[str]
     path: str

@@ -1,15 +1,10 @@
 import type { Table } from "../../sound/fault.js";
 import { FullRunner } from "../../sound/full-runner.js";
 import type { Step } from "../../sound/runner.js";
+import { ancestorsOf } from "../../sound/sorter.js";
 import { startLate } from "./late.js";
 
 const sound = FullRunner.prototype;
-
-function ancestorsOf(step: Step): Step[] {
-  const above = new Set(step.needs);
-  for (const on of above) for (const next of on.needs) above.add(next);
-  return [...above];
-}
 
 const followsASkip = ({ passedOver }: FullRunner, step: Step): boolean =>
   step.node.join === true && step.needs.some((on) => passedOver.has(on));
