@@ -85,13 +85,21 @@ it.each([
   expect(code).toBe(1);
 });
 
+it("says what made it give up, also where that is put down to a requirement that is not chosen", async () => {
+  const { code, stdout } = await checked(["--only", "order.refuses-cycles"], broken("errors"));
+  expect([code, stdout]).toEqual([
+    1,
+    expect.stringMatching(/✗ Gave up.*\n +got .*boom.*\n +\| my last words/),
+  ]);
+});
+
 it("ignores a field that it does not know, however large", async () => {
   const saved = join(ROOT, "cli/fixtures/version-1/corpus/order.json");
   const env = { NODE_OPTIONS: "--max-old-space-size=256", PROFILES: '{"order": ["stable", "validates"]}' };
-  const { stdout } = await dagcheck(["replay", saved, ...PATIENT, "--", ...broken("pads with 45 MB")], {
+  const { code, stdout } = await dagcheck(["replay", saved, ...PATIENT, "--", ...broken("pads with 45 MB")], {
     env,
   });
-  expect(stdout).toContain("✓ order.stable");
+  expect([code, stdout]).toEqual([0, expect.stringContaining("1 passed")]);
 });
 
 it("does not pass an adapter whose stray line comes after a right answer", async () => {

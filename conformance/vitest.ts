@@ -57,7 +57,7 @@ export function describeConformance(
 
     afterAll(async () => {
       const report = await run?.catch(() => undefined);
-      if (report?.problems.length) fail(report.problems);
+      if (report?.problems.length) fail(report.problems.flatMap((problem) => problem.split("\n")));
       // A filter that is meant for other tests may leave only requirements that are not claimed.
       if (filtered && report?.requirements.every(({ status }) => status === "skipped")) return;
       if (report?.verdict === "inconclusive")

@@ -130,8 +130,8 @@ describe.skipIf(!executablePath)("in a browser", () => {
       .getByRole("row", { name: /^tracker.twin/ })
       .getByRole("link")
       .click();
+    await page.locator(".folded").waitFor({ state: "visible" });
     expect(await page.locator(":target").innerText()).toMatch(/The folded one.*change 1 FAILED/s);
-    expect(await page.locator(".folded").isVisible()).toBe(true);
   });
 
   it("hostile text in every field stays text", async () => {

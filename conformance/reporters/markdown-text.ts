@@ -22,12 +22,15 @@ export function fenced(lines: string[]): string {
   return `${fence}text\n${text}\n${fence}`;
 }
 
-/** Escapes whatever could begin markup or a bare link, but for the plain code spans of the suite's sentences. */
+/**
+ * Escapes whatever could begin markup or a bare link, but for the plain code spans of the suite's sentences. Inside a
+ * link, some renderers drop the escapes of brackets, so a parenthesis after one is escaped too.
+ */
 export function prose(text: string): string {
   return visible(text)
     .trim()
     .replace(
-      /`\w[\w .-]*`(?!`)|[\\`*_[\]<>&|~$@#!]|:(?=\S)|(?<=www)\.|^[-+=]|(?<=^\d+)[.)](?= )/gi,
+      /`\w[\w .-]*`(?!`)|[\\`*_[\]<>&|~$@#!]|:(?=\S)|(?<=\])\(|(?<=www)\.|^[-+=]|(?<=^\d+)[.)](?= )/gi,
       (found) => (found.length > 1 ? found : `\\${found}`),
     );
 }

@@ -89,7 +89,11 @@ export class Terminal {
       else if (fault.lead.status !== "known") this.#fault(fault);
     }
     this.line();
-    for (const problem of report.problems) this.line(`${STATUS_MARKS.failed} ${problem}`, "failed");
+    for (const problem of report.problems) {
+      const [first, ...details] = problem.split("\n");
+      this.line(`${STATUS_MARKS.failed} ${first}`, "failed");
+      for (const line of details) this.line(line);
+    }
     if (limitsText(report)) this.line(`limits: ${limitsText(report)}`);
     this.line(`${summaryOf(report)} (${runFacts(report).join(", ")})`);
     this.line(`${VERDICT_MARKS[report.verdict]} ${verdictWords(report)}`, report.verdict);

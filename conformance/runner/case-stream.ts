@@ -148,7 +148,7 @@ export class CaseStream {
       );
       // It is not fitted to the limits, since under other names it would no longer be the user's.
       if (testCase && maySend(testCase, this.terms) && this.#isInShard(index))
-        yield* this.#steered([this.#candidate(testCase)]);
+        yield* this.#steered([this.#candidate(testCase)], false);
     }
   }
 
@@ -186,12 +186,11 @@ export class CaseStream {
     return testCase && { testCase, ...testCase.kind.coverage(testCase.data, this.terms) };
   }
 
-  /** The cases that bear on what was chosen, each without what the avoided failures need. */
-  #steered(candidates: (Candidate | undefined)[]): Candidate[] {
+  /** Each case without what the avoided failures need. If `filtered`, only those that bear on what was chosen. */
+  #steered(candidates: (Candidate | undefined)[], filtered = this.settings.filtered): Candidate[] {
     return candidates.flatMap((given) => {
       const candidate = given && this.#avoided.length > 0 ? this.#pastFailures(given) : given;
-      const bears =
-        candidate && (!this.settings.filtered || this.evidence.bearingOf(candidate.situations).length > 0);
+      const bears = candidate && (!filtered || this.evidence.bearingOf(candidate.situations).length > 0);
       return bears ? candidate : [];
     });
   }

@@ -179,11 +179,11 @@ export class ProfileCheck {
       const claims = [...this.runner.terms.claims].filter((claim) => !mismatch.disproves?.includes(claim));
       this.runner.terms = { ...this.terms, claims: new Set(claims) };
     } else if (breakdown && rate && !known && recurrences + 1 >= MOST_ERRATIC_CRASHES) {
-      this.#giveUp("the adapter keeps breaking down, on cases that it passes in a fresh process");
+      this.#giveUp("the adapter keeps breaking down, on cases that it passes in a fresh process", finding);
     } else if ((breakdown || timedOut(trial)) && recurrences >= MOST_BREAKDOWNS) this.ended = true;
 
     if (this.findings.all.filter((each) => timedOut(each.trial) && !each.saved).length >= MOST_HANGS)
-      this.#giveUp("the adapter keeps running into the time-out");
+      this.#giveUp("the adapter keeps running into the time-out", finding);
   }
 
   /** If even the simplest case breaks down, that is the only failure worth showing, and the search is over. */
@@ -197,11 +197,7 @@ export class ProfileCheck {
 
     const finding = Object.assign(this.findings.record(trial), { shrunk: true, confirmed: true });
     this.run.onFinding(finding);
-    // A requirement that is not chosen has no row to show the cause.
-    const cause = this.run.selection.chosen.has(finding.requirement)
-      ? ""
-      : `: ${trial.trace.mismatch.actual}`;
-    this.#giveUp(`the adapter breaks down on the simplest ${this.profile.name} case${cause}`);
+    this.#giveUp(`the adapter breaks down on the simplest ${this.profile.name} case`, finding);
     this.run.givenUp =
       (await breakdownOf(async () => (await pool.session()).request(PING, {}))) !== undefined;
     if (this.run.givenUp)
@@ -210,8 +206,14 @@ export class ProfileCheck {
     return true;
   }
 
-  #giveUp(why: string): void {
-    if (!this.ended) this.run.problems.push(`Gave up on ${this.profile.name}: ${why}.`);
+  /** A failure of a requirement that is not chosen gets no row, so the problem itself says what happened. */
+  #giveUp(why: string, { requirement, trial }: Finding): void {
+    const log = trial.log.match(/.+/g)?.map((line) => `  | ${line}`) ?? [];
+    const cause = this.run.selection.chosen.has(requirement)
+      ? []
+      : [`  got ${trial.trace.mismatch.actual}`, ...log];
+    if (!this.ended)
+      this.run.problems.push([`Gave up on ${this.profile.name}: ${why}.`, ...cause].join("\n"));
     this.ended = true;
   }
 }
