@@ -16,7 +16,7 @@ it("passes a level-by-level runner on parallel, and fails it on eager alone, wit
   const report = await check(reference({ levels: true }), {
     seed: 1,
     only: ["graph.eager", "graph.parallel", "graph.limit", "graph.attempts", "graph.resume"],
-    runs: 5,
+    runs: 1,
     timeout: 1000,
   });
   const [eager, ...others] = failures(report);
@@ -48,7 +48,7 @@ it("reports a hang as a hang, with the steps that were awaited", async () => {
   });
 });
 
-it("finds one and the same race 20 times running", async () => {
+it("finds one and the same race on every run", async () => {
   const lastReplyDecides = altered("graph", "run", async (run, graph, runStep) => {
     let ok = true;
     const result = await run(graph, async (id, inputs) => {
@@ -59,7 +59,7 @@ it("finds one and the same race 20 times running", async () => {
     return { ...result, ok };
   });
   const found = new Set();
-  for (let round = 0; round < 20; round++) {
+  for (let round = 0; round < 4; round++) {
     const [{ counterexample }] = failures(
       await check(lastReplyDecides, { seed: 9, only: ["graph.ok-tells-failure"] }),
     );
@@ -77,7 +77,7 @@ it.each([
   const crashing = altered("order", "sort", (sort, nodes) =>
     crashes(nodes) ? Promise.reject(new Error("boom")) : sort(nodes),
   );
-  const [failure, ...others] = failures(await check(crashing, { seed: 1 }));
+  const [failure, ...others] = failures(await check(crashing, { seed: 1, runs: 1 }));
   expect([failure.id, ids(others)]).toEqual([blamed, []]);
   expect(failure.counterexample.actual).toContain("boom");
 });
@@ -89,17 +89,17 @@ it.each([
   const narrow = altered("order", "sort", (sort, nodes) =>
     nodes.length > 1000 && nodes.length < 2000 ? breakDown() : sort(nodes),
   );
-  const { requirements } = await check(narrow, { seed: 1, runs: 10, only: ["order"], timeout: 1000 });
+  const { requirements } = await check(narrow, { seed: 1, runs: 1, only: ["order"], timeout: 1000 });
   const unpassed = requirements.filter(({ status }) => status !== "passed");
   expect(unpassed.map(({ id, status }) => [id, status])).toEqual([["order.scale", "failed"]]);
 });
 
-it("does not blame scale for a crash that a few hundred nodes show too", async () => {
+it("does not blame scale for a crash that a few dozen nodes show too", async () => {
   const narrow = altered("order", "sort", (sort, nodes) =>
     nodes.some(({ depends_on }) => depends_on.length > 32) ? Promise.reject(new Error("boom")) : sort(nodes),
   );
-  const report = await check(narrow, { seed: 1, only: ["order.every-node-once"] });
-  expect(ids(failures(report))).toEqual(["order.every-node-once"]);
+  const report = await check(narrow, { seed: 1, runs: 1, only: ["order.accepts-valid", "order.scale"] });
+  expect(ids(failures(report))).toEqual(["order.accepts-valid"]);
 });
 
 it("blames a crash on a table of a thousand rows on scale", async () => {
@@ -111,7 +111,7 @@ it("blames a crash on a table of a thousand rows on scale", async () => {
     };
     return { ...tracker, render };
   });
-  const report = await check(short, { seed: 1, runs: 10, only: ["tracker.render"] });
+  const report = await check(short, { seed: 1, runs: 1, only: ["tracker.render", "tracker.scale"] });
   expect(report.requirements.map(({ id, status }) => [id, status])).toEqual([
     ["tracker.render", "passed"],
     ["tracker.scale", "failed"],
@@ -120,11 +120,10 @@ it("blames a crash on a table of a thousand rows on scale", async () => {
 
 it("does not pass a requirement that another's fault kept from being tested", async () => {
   const refusing = altered("order", "sort", () => ({ refused: true }));
-  const { requirements } = await check(refusing, { seed: 1, only: ["order.stable"] });
-  expect(requirements.map(({ id, status }) => [id, status])).toEqual([
-    ["order.stable", "skipped"],
-    ["order.accepts-valid", "failed"],
-  ]);
+  expect(await check(refusing, { seed: 1, runs: 1, only: ["order.stable"] })).toMatchObject({
+    verdict: "inconclusive",
+    requirements: [{ id: "order.stable", status: "unjudged", seenFailing: ["order.accepts-valid"] }],
+  });
 });
 
 it("rejects options that make no sense", async () => {

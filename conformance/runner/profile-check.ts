@@ -88,7 +88,8 @@ export class ProfileCheck {
   async step(pool: AdapterPool): Promise<void> {
     const saved = this.#saved.shift();
     if (saved) return this.#runSaved(pool, saved);
-    const candidate = this.run.replay || this.evidence.accounts.size === 0 ? undefined : this.stream.next();
+    const undecided = [...this.evidence.accounts.keys()].some((each) => !this.stream.failed.has(each));
+    const candidate = undecided && !this.run.replay ? this.stream.next() : undefined;
     if (!candidate) this.ended = true;
     else if (
       this.stream.inOpening ||
