@@ -36,6 +36,15 @@ it("the graph is drawn once where no node differs", () => {
   expect(html(report)).not.toMatch(/<figcaption>(Expected|Actual)/);
 });
 
+it("a step in flight is a difference only if it should not have started", () => {
+  const drawnTwice = (expected) => {
+    const report = structuredClone(SAMPLE);
+    report.requirements[3].counterexample.nodes = [{ id: "a", dependsOn: [], expected, actual: "running" }];
+    return html(report).includes("<figcaption>Actual");
+  };
+  expect(["ok", "error", "skipped", "not started"].map(drawnTwice)).toEqual([false, false, true, true]);
+});
+
 const matrixPage = (reports) =>
   matrixHtml(matrixOf(reports.map((report, at) => ({ path: `${at}.json`, report }))));
 

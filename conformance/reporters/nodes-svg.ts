@@ -41,9 +41,10 @@ export function drawNodes(nodes: DrawnNode[], room: number): Record<Side, Drawin
   return { expected, actual };
 }
 
-/** A step is still running because the suite holds its reply, which is no fault of the implementation. */
+/** A step is still running because the suite holds its reply. That is a fault only if it should not have started. */
 export function differs({ expected, actual }: DrawnNode): boolean {
-  return expected !== undefined && actual !== undefined && expected !== actual && actual !== "running";
+  if (actual === "running") return expected === "skipped" || expected === "not started";
+  return expected !== undefined && actual !== undefined && expected !== actual;
 }
 
 function tone(state = ""): Box["tone"] {
