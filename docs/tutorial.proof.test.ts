@@ -40,8 +40,8 @@ function side(diff, without) {
 }
 
 it.each([
-  ["wheel", folderWithWheel, [1, 0, 0, 0, 0]],
-  ["tarball", folderWithBuiltTarball, [1, 0, 0, 0]],
+  ["wheel", folderWithWheel, [1, 0, 0, 0, 0, 0]],
+  ["tarball", folderWithBuiltTarball, [1, 0, 0, 0, 0]],
 ])("the tutorial works word for word, from the %s in an empty folder", async (install, folder, exits) => {
   expect(blocks).toHaveLength(page.match(/^```\w/gm).length);
   const cwd = await folder();
