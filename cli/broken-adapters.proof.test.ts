@@ -2,9 +2,12 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, it, vi } from "vitest";
+import { beforeAll, expect, it, vi } from "vitest";
 import { checked, idsWith } from "./fixtures/checked.js";
 import { dagcheck, MAIN, ROOT, scratch } from "./fixtures/dagcheck.js";
+import { startPythonDirectly } from "./fixtures/python.js";
+
+beforeAll(startPythonDirectly);
 
 const broken = (...mode) => ["python3", join(ROOT, "cli/fixtures/broken_adapter.py"), ...mode];
 const OUR_STACK = /\n\s+at .*dist\//;

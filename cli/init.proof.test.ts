@@ -42,6 +42,11 @@ describe.each(["python", "typescript"])("the %s starter as it is written", (lang
     expect(report.implementation.profiles).toEqual({ [profile]: [] });
     expect(idsWith("passed", report).length).toBeGreaterThan(3);
   });
+
+  it("has an id to put in the place of an unknown dependency", async () => {
+    const flags = ["--claim", "refuses-unknown", "--only", "board.refuses-unknown"];
+    expect(idsWith("passed", await passing(lang, "board", {}, flags))).toEqual(["board.refuses-unknown"]);
+  });
 });
 
 describe("the TypeScript starter, filled in", () => {

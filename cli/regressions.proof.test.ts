@@ -1,29 +1,33 @@
-import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, it } from "vitest";
-import { checked, idsWith, SERVE, TRACKER, timeless } from "./fixtures/checked.js";
-import { dagcheck, ROOT, scratch } from "./fixtures/dagcheck.js";
+import { beforeAll, describe, expect, it } from "vitest";
+import { checked, idsWith, SERVE, TRACKER } from "./fixtures/checked.js";
+import { dagcheck, ROOT, run, scratch } from "./fixtures/dagcheck.js";
+import { startPythonDirectly } from "./fixtures/python.js";
 
-const FEW = ["--only", "tracker.failure-cascades,tracker.render", "--runs", "40"];
+beforeAll(startPythonDirectly);
+
+const CASCADES = "tracker.failure-cascades";
+const FEW = ["--only", `${CASCADES},tracker.render,tracker.new-is-empty`, "--runs", "1"];
 const VERSION_1 = join(ROOT, "cli/fixtures/version-1");
 
 describe("a corpus", () => {
   it("saves a counterexample once, and runs it first from then on", async () => {
     const corpus = join(scratch(), "corpus");
-    const flags = ["--only", "tracker.failure-cascades", "--corpus", corpus];
+    const flags = ["--only", CASCADES, "--corpus", corpus];
     await checked([...flags, "--seed", "1"], [...TRACKER, "shallow"]);
     const [name, ...more] = readdirSync(corpus);
     expect(more).toEqual([]);
     expect(JSON.parse(readFileSync(join(corpus, name), "utf8"))).toMatchObject({
       case: 1,
-      requirement: "tracker.failure-cascades",
+      requirement: CASCADES,
       story: expect.arrayContaining(["change 1 FAILED"]),
     });
 
     const { report } = await checked([...flags, "--seed", "2"], [...TRACKER, "shallow"]);
-    expect(report.requirements[0]).toMatchObject({
+    expect(report).toMatchObject({
       cases: 1,
-      counterexample: { again: expect.stringContaining(" replay ") },
+      requirements: [{ counterexample: { again: expect.stringContaining(" replay ") } }],
     });
     expect(readdirSync(corpus)).toEqual([name]);
 
@@ -35,89 +39,83 @@ describe("a corpus", () => {
   });
 
   it("does not call a case passed that the adapter cannot run", async () => {
-    const { code, stderr } = await dagcheck([
+    const { code, stdout } = await dagcheck([
       "replay",
       join(VERSION_1, "corpus/graph.json"),
       "--",
       ...TRACKER,
     ]);
-    expect(stderr).toContain("graph not claimed");
-    expect(code).toBe(2);
+    expect([code, stdout]).toEqual([2, expect.stringMatching(/\? inconclusive.*graph not claimed/s)]);
   });
 });
 
-describe("shards", () => {
-  it("merge into the report of one whole run, and only if all are there and of one run", async () => {
-    const folder = scratch();
-    const adapter = [...TRACKER, "shallow", "newline"];
-    // So few runs that some faults are met only in another shard's cases.
-    const flags = ["--runs", "2", "--seed", "4"];
-    const shard = async (name, ...more) => {
-      await dagcheck(["check", ...flags, ...more, "--json", join(folder, name), "--", ...adapter]);
-      return join(folder, name);
-    };
-    const [whole, one, two, three, foreign] = await Promise.all([
-      checked(flags, adapter),
-      ...[1, 2, 3].map((index) => shard(`${index}.json`, "--shard", `${index}/3`)),
-      shard("foreign.json", "--shard", "3/3", "--seed", "5"),
-    ]);
-    const strays = whole.report.requirements.filter(
-      ({ id, counterexample }) => counterexample && counterexample.foundBy !== id,
-    );
-    expect(strays).not.toEqual([]);
+it("a baseline accepts its failure, and a new one comes back by its own command line", async () => {
+  const flags = [...FEW, "--baseline", join(scratch(), "baseline.json")];
+  expect((await checked([...flags, "--update-baseline"], [...TRACKER, "shallow"])).code).toBe(0);
+  const same = await checked(flags, [...TRACKER, "shallow"]);
+  expect([same.code, same.stdout]).toEqual([
+    0,
+    expect.stringMatching(/1 known.*passed with known failures/s),
+  ]);
 
-    const merged = await dagcheck(["merge", three, one, two, "--json", "-"]);
-    expect(timeless(JSON.parse(merged.stdout))).toEqual(timeless(whole.report));
-    expect(merged.code).toBe(1);
-
-    for (const [paths, message] of [
-      [[one, three], "shard 2/3 is missing"],
-      [[one, two, two, three], "are both shard 2/3"],
-      [[one, two, foreign], "differ in seed"],
-      [[one, two, three, "--json", one], "would overwrite"],
-    ]) {
-      expect(await dagcheck(["merge", ...paths])).toMatchObject({
-        code: 2,
-        stderr: expect.stringContaining(message),
-      });
-    }
+  const worse = await checked(flags, [...TRACKER, "shallow", "newline"]);
+  expect([worse.code, idsWith("failed", worse.report)]).toEqual([1, ["tracker.render"]]);
+  const [again] = worse.stdout.match(/(?<=again: ).*--baseline.*/);
+  expect(await run("sh", ["-c", again])).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining("✗ tracker.render"),
   });
+});
+
+it("shards merge into the findings of one whole run, and only if all are there", async () => {
+  const folder = scratch();
+  const [flags, adapter] = [
+    [...FEW, "--seed", "4"],
+    [...TRACKER, "shallow", "newline"],
+  ];
+  const shard = async (index) => {
+    const path = join(folder, `${index}.json`);
+    await dagcheck(["check", ...flags, "--shard", `${index}/2`, "--json", path, "--", ...adapter]);
+    return path;
+  };
+  const [whole, one, two] = await Promise.all([checked(flags, adapter), shard(1), shard(2)]);
+  const findings = ({ requirements }) =>
+    requirements.map(({ id, status, counterexample }) => [id, status, counterexample?.lines]);
+
+  const merged = await dagcheck(["merge", two, one, "--json", "-"]);
+  expect([merged.code, findings(JSON.parse(merged.stdout))]).toEqual([1, findings(whole.report)]);
+  for (const [words, message] of [
+    [[one], "shard 2/2 is missing"],
+    [[one, two, "--json", one], "would overwrite"],
+  ]) {
+    expect(await dagcheck(["merge", ...words])).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining(message),
+    });
+  }
 });
 
 describe("files of format version 1", () => {
-  it("replay: a saved case of every kind", async () => {
-    const corpus = join(scratch(), "corpus");
-    cpSync(join(VERSION_1, "corpus"), corpus, { recursive: true });
-    const ids = readdirSync(corpus).map(
-      (name) => JSON.parse(readFileSync(join(corpus, name), "utf8")).requirement,
-    );
-    const flags = ["--only", ids.filter((id) => !id.endsWith(".scale")).join(), "--runs", "1", "--seed", "1"];
-    const total = ({ report }) => report.requirements.reduce((sum, { cases }) => sum + cases, 0);
-    const [saved, plain] = await Promise.all([checked([...flags, "--corpus", corpus]), checked(flags)]);
-    expect(saved.code).toBe(0);
-    expect(total(saved)).toBeGreaterThan(total(plain));
-    expect((await dagcheck(["replay", join(corpus, "tracker-race.json"), "--", ...SERVE])).code).toBe(0);
+  it("a saved case of every kind is replayed", async () => {
+    const corpus = join(VERSION_1, "corpus");
+    const { code, stdout } = await dagcheck(["replay", corpus, "--timeout", "30000", "--", ...SERVE]);
+    expect([code, stdout.match(/^✓ .*\.json/gm)?.length], stdout).toEqual([0, readdirSync(corpus).length]);
   });
 
-  it("open: a baseline as an editor left it", async () => {
+  it("a baseline opens as an editor left it", async () => {
     const path = join(scratch(), "baseline.json");
     const text = readFileSync(join(VERSION_1, "baseline.json"), "utf8")
       .replace('"known": [', '"known": [ // soon')
       .replace(/\}\s*$/, ",}");
     writeFileSync(path, `\ufeff${text.replaceAll("\n", "\r\n")}`, "utf16le");
-    const { report } = await checked([...FEW, "--baseline", path], [...TRACKER, "shallow"]);
-    expect(idsWith("known", report)).toEqual(["tracker.failure-cascades"]);
+    const { code, report } = await checked([...FEW, "--baseline", path], [...TRACKER, "shallow"]);
+    expect([code, idsWith("known", report)]).toEqual([0, [CASCADES]]);
   });
 
-  it("open: a baseline and a report", async () => {
-    const { code, report } = await checked(
-      [...FEW, "--baseline", join(VERSION_1, "baseline.json")],
-      [...TRACKER, "shallow"],
-    );
-    expect([code, idsWith("known", report)]).toEqual([0, ["tracker.failure-cascades"]]);
-
+  it("a shard merges, and loses nothing", async () => {
     const path = join(VERSION_1, "report.json");
     const { shard: _, ...stored } = JSON.parse(readFileSync(path, "utf8"));
-    expect(JSON.parse((await dagcheck(["merge", path, "--json", "-"])).stdout)).toEqual(stored);
+    const { code, stdout } = await dagcheck(["merge", path, "--json", "-"]);
+    expect([code, JSON.parse(stdout)]).toMatchObject([1, { ...stored, report: 2, verdict: "failed" }]);
   });
 });

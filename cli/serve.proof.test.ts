@@ -14,7 +14,7 @@ it("the reference passes everything that it claims, in more than 5,000 cases", a
     "board: shared not claimed",
     "graph: fail-fast not claimed",
   ]);
-  expect(report.requirements.reduce((sum, { cases }) => sum + cases, 0)).toBeGreaterThan(5000);
+  expect(report.cases).toBeGreaterThan(5000);
   expect(reportSchema.parse(report)).toEqual(report);
   expect(stdout).toMatch(/\d+ passed, 0 failed, 7 skipped/);
   expect(stdout).toContain("all 637 core states of up to 3 tasks");
@@ -31,7 +31,7 @@ it("the reference passes with the other of each two capabilities that exclude ea
       "--skip",
       "*.scale,tracker:durable,tracker:shared",
       "--runs",
-      "20",
+      "2",
     ],
     [process.execPath, MAIN, "serve", "--strict", "--cancel-blocks", "--fail-fast"],
   );

@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, it, vi } from "vitest";
+import { expect, it, onTestFinished, vi } from "vitest";
 import { checked, idsWith, TRACKER } from "./fixtures/checked.js";
 import { MAIN, scratch } from "./fixtures/dagcheck.js";
 
@@ -15,26 +15,31 @@ it("a budget gives a shrunk counterexample, passes, and a report that says it is
   expect(idsWith("passed", report).length).toBeGreaterThan(5);
 });
 
-it.each([
-  ["SIGINT", 130],
-  ["SIGTERM", 143],
-])("a long run says so, prints failures into a pipe, and writes its report on %s", async (signal, code) => {
+/** Starts a long check, and sends it the signal once it has printed all these texts. */
+async function interrupted(adapter, texts, signal) {
   const path = join(scratch(), "report.json");
   const flags = ["--only", "tracker.failure-cascades,tracker.render", "--runs", "1000", "--json", path];
-  const harness = spawn(process.execPath, [MAIN, "check", ...flags, "--", ...SLOW]);
+  const harness = spawn(process.execPath, [MAIN, "check", ...flags, "--", ...adapter]);
+  onTestFinished(() => void harness.kill());
   let output = "";
   for (const stream of [harness.stdout, harness.stderr]) stream.on("data", (text) => (output += text));
   await vi.waitFor(() => {
-    expect(output).toContain("✗ tracker.failure-cascades");
-    expect(output).toMatch(/about \d+ (minutes|hours) more.*--budget/);
+    for (const text of texts) expect(output).toContain(text);
   }, 120_000);
 
   harness.kill(signal);
-  expect(await once(harness, "close")).toEqual([code, null]);
-  const report = JSON.parse(readFileSync(path, "utf8"));
-  expect([report.incomplete, idsWith("failed", report)]).toEqual([
-    "interrupted",
-    ["tracker.failure-cascades"],
-  ]);
+  const [code] = await once(harness, "close");
   expect(output).not.toMatch(/\n\s+at /);
+  return { code, report: JSON.parse(readFileSync(path, "utf8")) };
+}
+
+it("a long run says so, prints failures into a pipe, and keeps them on SIGINT", async () => {
+  const { code, report } = await interrupted(SLOW, ["✗ tracker.failure-cascades", "--budget"], "SIGINT");
+  expect([code, report.verdict, report.incomplete]).toEqual([130, "failed", "interrupted"]);
+  expect(idsWith("failed", report)).toEqual(["tracker.failure-cascades"]);
+});
+
+it("a run in which nothing failed is inconclusive on SIGTERM", async () => {
+  const { code, report } = await interrupted([...TRACKER, "slow"], ["small tracker"], "SIGTERM");
+  expect([code, report.verdict, report.incomplete]).toEqual([143, "inconclusive", "interrupted"]);
 });

@@ -1,4 +1,4 @@
-import { cpSync, existsSync, readdirSync, readFileSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { TRACKER } from "../../cli/fixtures/checked.js";
@@ -86,6 +86,9 @@ describe("a baseline", () => {
     expect(await against([dropsAtJoins], { limits: { nodes: 10 } })).toMatchObject(
       problem("limits.nodes is 10"),
     );
+    expect(await against([dropsAtJoins], { limits: { nodes: 20, avoid: ["empty"] } })).toMatchObject(
+      problem('limits.avoid has "empty"'),
+    );
     expect((await against([dropsAtJoins], { limits: { nodes: 30 } })).verdict).toBe("passed");
   });
 
@@ -164,6 +167,18 @@ describe("updating a baseline", () => {
     expect((await update([dropsAtJoins, takesUnknown])).said).toEqual([
       expect.stringContaining("used to pass"),
     ]);
+  });
+
+  it.each([
+    ['{"baseline": 4}', "format version 4"],
+    ['{"report": 1}', "not a dagcheck baseline"],
+    ['{"baseline": 1, "seed": 1, "claims": {}, "known": [7]}', "at known.0"],
+    ['{"baseline": 1,\n<<<<<<< HEAD', "line 2, column 1"],
+  ])("refuses a file that reads %s, and leaves it as it is", async (text, message) => {
+    const baseline = join(scratch(), "baseline.json");
+    writeFileSync(baseline, text);
+    await expect(check([], { baseline, updateBaseline: true })).rejects.toThrow(message);
+    expect(readFileSync(baseline, "utf8")).toBe(text);
   });
 
   it("leaves the file alone after an interruption, and accepts nothing", async () => {

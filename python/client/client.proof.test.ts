@@ -49,6 +49,7 @@ describe("run_step works", () => {
 
   it("pickled, in a new interpreter with an empty environment", async () => {
     const source = `${STARTER}
+LIMITS = {"nodes": 4}
 import pickle, subprocess, sys
 CHILD = "import pickle, sys; run, *args = pickle.load(sys.stdin.buffer); pickle.dump(run(*args), sys.stdout.buffer)"
 in_turn = run_graph
@@ -60,8 +61,9 @@ def run_graph(run, run_step):
     await passes(source, ["graph.no-map-no-inputs"]);
   });
 
-  it("awaited, with retries, skips, cancelling and resuming", async () => {
-    const names = "eager continue limit attempts allow-failure always skips targets cancel resume".split(" ");
+  it("awaited, in a runner that has nearly every capability", async () => {
+    const names = `eager continue limit attempts allow-failure always skips targets cancel resume
+      joins empty-steps rerun templates`.split(/\s+/);
     await passes(
       ASYNC_RUNNER,
       names.map((name) => `graph.${name}`),
@@ -74,10 +76,11 @@ def run_graph(run, run_step):
     [
       "in asyncio.gather",
       {
-        'reply = await run_step(step["id"], {})': '[reply] = await asyncio.gather(run_step(step["id"], {}))',
+        'reply = await run_step(step["id"], inputs)':
+          '[reply] = await asyncio.gather(run_step(step["id"], inputs))',
       },
     ],
-  ])("%s", (_, changes) => passes(edited(ASYNC_RUNNER, changes), ["graph.ok-tells-failure"]));
+  ])("%s", (_, changes) => passes(edited(ASYNC_RUNNER, changes), ["graph.attempts"]));
 });
 
 it("a fault in a pool of processes is found", async () => {
