@@ -16,7 +16,8 @@ export function faultsOf({ requirements }: Report): Fault[] {
   const failures = requirements.filter((row): row is Failure => row.counterexample !== undefined);
   failures.sort(worstFirst);
   const leads = new Map(failures.map((failure) => [failure, failure]));
-  for (const failure of failures) {
+  // Of two that come down to each other, the worse one leads.
+  for (const failure of failures.toReversed()) {
     const cause = failures.find((other) => other.status === failure.status && comesDownTo(failure, other));
     if (!cause) continue;
     const [own, lead] = [leads.get(failure), leads.get(cause) as Failure];
