@@ -11,7 +11,8 @@ export interface Symptom {
 /**
  * The one place where a failure is put down to a requirement. If it needs a feature that a requirement answers
  * for, it is that requirement's, whatever it looked like. Otherwise it goes to the owner of its aspect. A
- * requirement can also own one aspect together with one feature, as in `crash with refs`.
+ * requirement can also own one aspect together with one feature, as in `crash with refs`. Of two owners,
+ * the first is blamed.
  */
 export function blame(claimed: readonly Requirement[], { aspect, needs }: Symptom): Requirement {
   const ownerOf = (cause: string): Requirement | undefined =>

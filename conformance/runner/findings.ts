@@ -26,7 +26,7 @@ export interface Acceptance {
 
 interface Context {
   runner: CaseRunner;
-  /** The requirements that the adapter's claims bring in, whether they are chosen or not. */
+  /** The requirements that the adapter's claims bring in. Those that are chosen come first. */
   claimed: readonly Requirement[];
   selection: Selection;
   budget: Budget;
@@ -146,6 +146,7 @@ export class Findings {
   }: Pick<Finding, "trial" | "needs" | "shrunk" | "sameFaultAs">): Requirement {
     const { claimed, selection } = this.context;
     const { aspect, suspects = [] } = trial.trace.mismatch;
+    if (sameFaultAs?.trial.trace.mismatch.aspect === aspect) return sameFaultAs.requirement;
     // If it would fail without its features too, though in another way, only those that both ways need are at fault.
     if (sameFaultAs)
       return blame(claimed, { aspect, needs: needs.filter((each) => sameFaultAs.needs.includes(each)) });

@@ -74,7 +74,14 @@ export class ProfileCheck {
     );
     this.runner = new CaseRunner(terms);
     this.evidence = new Evidence(chosen, terms);
-    this.findings = new Findings({ runner: this.runner, claimed, selection, budget, known, baseline });
+    this.findings = new Findings({
+      runner: this.runner,
+      claimed: [...new Set([...chosen, ...claimed])],
+      selection,
+      budget,
+      known,
+      baseline,
+    });
     const filtered = chosen.length < claimed.length;
     this.stream = new CaseStream(profile, terms, this.evidence, { ...settings, filtered }, unwanted);
   }

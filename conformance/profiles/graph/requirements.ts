@@ -77,23 +77,6 @@ export const REQUIREMENTS: GraphRequirement[] = [
     },
   },
   {
-    id: "graph.eager",
-    sentence: "A step starts as soon as its own dependencies are done.",
-    needs: ["eager"],
-    harm: "hang",
-    owns: ["eager"],
-    examples: [example("a c:a b"), example("a b c d", {}, { concurrency: 2 })],
-    situations: {
-      "a start while a step of a lower level is held": atStart(({ level }, state) =>
-        inFlight(state).some((other) => other.level < level && isHeld(other)),
-      ),
-      "a slot that is freed while another step is held": [
-        atReply((_, state) => waitsForSlot(state) && inFlight(state).filter(isHeld).length > 1),
-        "limit",
-      ],
-    },
-  },
-  {
     id: "graph.parallel",
     sentence:
       "Once the lower levels are over, every runnable step of a level starts without waiting for its peers.",
@@ -109,6 +92,24 @@ export const REQUIREMENTS: GraphRequirement[] = [
         ({ level }, state) =>
           level > 0 && inFlight(state).filter((step) => step.level === level && isHeld(step)).length > 1,
       ),
+    },
+  },
+  {
+    id: "graph.eager",
+    sentence: "A step starts as soon as its own dependencies are done.",
+    needs: ["eager"],
+    harm: "hang",
+    // What breaks `parallel` breaks this too.
+    owns: ["eager", "parallel with concurrency", "parallel"],
+    examples: [example("a c:a b"), example("a b c d", {}, { concurrency: 2 })],
+    situations: {
+      "a start while a step of a lower level is held": atStart(({ level }, state) =>
+        inFlight(state).some((other) => other.level < level && isHeld(other)),
+      ),
+      "a slot that is freed while another step is held": [
+        atReply((_, state) => waitsForSlot(state) && inFlight(state).filter(isHeld).length > 1),
+        "limit",
+      ],
     },
   },
   {

@@ -8,6 +8,12 @@ let lateError = false;
 
 export const failures: Table<FullRunner> = {
   finishes: {
+    "failure-is-thrown": {
+      result() {
+        if (!this.ok) throw new Error("a step failed");
+        return sound.result.call(this);
+      },
+    },
     "hangs-after-a-failure": {
       shipped: true,
       hangs: true,
@@ -129,12 +135,6 @@ export const failures: Table<FullRunner> = {
       fail(step) {
         lateError ||= !this.ok;
         sound.fail.call(this, step);
-      },
-    },
-    "failure-is-thrown": {
-      result() {
-        if (!this.ok) throw new Error("a step failed");
-        return sound.result.call(this);
       },
     },
   },
