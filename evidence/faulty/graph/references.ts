@@ -61,6 +61,15 @@ export const references: Table<FullRunner> = {
     },
   },
   "references-resolved": {
+    "step-matches-by-prefix": {
+      source(name, step) {
+        return sound.source.call(
+          this,
+          [...this.results.keys()].find((id) => name !== "input" && name.startsWith(id)) ?? name,
+          step,
+        );
+      },
+    },
     "falsy-value-is-missing": { shipped: true, ...resolved((found) => found || undefined) },
     "null-is-missing": resolved((found) => found ?? undefined),
     "null-output-is-missing": {
@@ -194,15 +203,6 @@ export const references: Table<FullRunner> = {
     "input-matches-by-prefix": {
       source(name, step) {
         return sound.source.call(this, name.startsWith("input") ? "input" : name, step);
-      },
-    },
-    "step-matches-by-prefix": {
-      source(name, step) {
-        return sound.source.call(
-          this,
-          [...this.results.keys()].find((id) => name !== "input" && name.startsWith(id)) ?? name,
-          step,
-        );
       },
     },
   },

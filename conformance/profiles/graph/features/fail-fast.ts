@@ -1,5 +1,5 @@
 import { type GraphState, hasFailed, inFlight, type StepState } from "../../../../src/model/graph.js";
-import { example, fails } from "../example.js";
+import { example, fails, lingers } from "../example.js";
 import { atReply, below, type RunTest, waitsForSlot } from "../run-record.js";
 import { FAILED, type ScriptedStep } from "../script.js";
 import { changeSome, type GraphFeature } from "./feature.js";
@@ -37,7 +37,7 @@ export const failFast: GraphFeature = {
       harm: "work",
       owns: ["fail-fast"],
       examples: [
-        example("a b c:b d:a", { a: fails }, { recheck: true }),
+        example("a b c d:b e:a", { a: fails, c: lingers }, { recheck: true }),
         example("a b c d", { a: fails, b: fails, c: fails, d: fails }, { concurrency: 2, recheck: true }),
       ],
       situations: {

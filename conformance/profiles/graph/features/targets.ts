@@ -1,17 +1,23 @@
 import { stepOf } from "../../../../src/model/graph.js";
-import { example } from "../example.js";
+import { example, lingers } from "../example.js";
 import { Outlook } from "../outlook.js";
-import { all, atLast, type RunTest, ran, waitsAfterResult } from "../run-record.js";
+import { atLast, atWait, type RunTest, ran } from "../run-record.js";
 import type { ScriptedStep } from "../script.js";
 import type { GraphFeature } from "./feature.js";
 
-/** A step like this was left out of a run. */
-const leavesOut =
-  (test: (step: ScriptedStep, isInRun: (id: string) => boolean) => unknown): RunTest =>
-  ({ script, last }) => {
-    const isInRun = (id: string): boolean => stepOf(last, id)?.status === "ok";
-    return script.targets && script.nodes.some((step) => !stepOf(last, step.id) && test(step, isInRun));
-  };
+/** The harness waited for late starts while a step like this was left out, and all that it needs had run. */
+const waitsFor =
+  (test: (step: ScriptedStep) => unknown): RunTest =>
+  (run) =>
+    run.script.targets &&
+    atWait((_, state) =>
+      run.script.nodes.some(
+        (step) =>
+          !stepOf(state, step.id) &&
+          test(step) &&
+          step.depends_on.every((id) => stepOf(state, id)?.status === "ok"),
+      ),
+    )(run);
 
 export const targets: GraphFeature = {
   needs: "targets",
@@ -41,8 +47,8 @@ export const targets: GraphFeature = {
       harm: "work",
       owns: ["targets"],
       examples: [
-        example("a b:a c:b d:c", {}, { targets: ["c"] }),
-        example("a b c d:a,c", {}, { targets: ["c", "a"] }),
+        example("a b:a c:b d:b", { c: lingers }, { targets: ["c"] }),
+        example("a b c d:a,c", { c: lingers }, { targets: ["c", "a"] }),
       ],
       situations: {
         "a target with an indirect dependency": atLast(
@@ -50,11 +56,19 @@ export const targets: GraphFeature = {
         ),
         "two targets, of which neither needs the other": ({ script, last }) =>
           script.targets && last.steps.filter((step) => ran(step) && step.dependents.length === 0).length > 1,
-        "a step that is left out, though all that it needs has run": all(
-          waitsAfterResult,
-          leavesOut(({ depends_on }, isInRun) => depends_on.length > 0 && depends_on.every(isInRun)),
+        "a target with a dependent that is left out": ({ script, last }) =>
+          script.nodes.some(
+            ({ id, depends_on }) =>
+              !stepOf(last, id) &&
+              depends_on.some((on) => script.targets?.includes(on)) &&
+              depends_on.every((on) => stepOf(last, on)?.status === "ok"),
+          ),
+        "a wait for late starts with a step left out whose dependencies have run": waitsFor(
+          ({ depends_on }) => depends_on.length > 0,
         ),
-        "a step that is left out, and needs nothing": leavesOut(({ depends_on }) => depends_on.length === 0),
+        "a wait for late starts with a step left out that needs nothing": waitsFor(
+          ({ depends_on }) => depends_on.length === 0,
+        ),
       },
     },
   ],
