@@ -26,6 +26,7 @@ export function example(
 export const fails: Change = { reply: FAILED };
 export const skipping: Change = { reply: { skipped: true } };
 export const lingers: Change = { pace: "lingering" };
+export const failsLate: Change = { ...fails, ...lingers };
 export const gives = (output: Json): Change => ({ reply: { output } });
 export const failsFirst = (times: number): Change => ({
   before: Array.from({ length: times }, () => ({ reply: FAILED, turn: -1 })),

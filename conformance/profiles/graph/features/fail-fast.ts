@@ -1,5 +1,5 @@
 import { type GraphState, hasFailed, inFlight, type StepState } from "../../../../src/model/graph.js";
-import { example, fails, lingers } from "../example.js";
+import { example, fails, failsLate, lingers } from "../example.js";
 import { atReply, below, type RunTest, waitsForSlot } from "../run-record.js";
 import { FAILED, type ScriptedStep } from "../script.js";
 import { changeSome, type GraphFeature } from "./feature.js";
@@ -36,9 +36,14 @@ export const failFast: GraphFeature = {
       needs: ["fail-fast"],
       harm: "work",
       owns: ["fail-fast"],
+      despite: ["attempts"],
       examples: [
         example("a b c d:b e:a", { a: fails, c: lingers }, { recheck: true }),
-        example("a b c d", { a: fails, b: fails, c: fails, d: fails }, { concurrency: 2, recheck: true }),
+        example(
+          "a b c d",
+          { a: failsLate, b: failsLate, c: failsLate, d: failsLate },
+          { concurrency: 2, recheck: true },
+        ),
       ],
       situations: {
         "a failure with steps still to run": atFailure((_, { steps }) =>

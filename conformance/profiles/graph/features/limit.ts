@@ -1,9 +1,7 @@
 import { hasFailed } from "../../../../src/model/graph.js";
-import { example, fails, lingers } from "../example.js";
+import { example, failsLate, lingers } from "../example.js";
 import { atReply, atWait, ran, waitsForSlot } from "../run-record.js";
 import type { GraphFeature } from "./feature.js";
-
-const FAILS_LATE = { ...fails, ...lingers };
 
 export const limit: GraphFeature = {
   needs: "limit",
@@ -26,11 +24,7 @@ export const limit: GraphFeature = {
       owns: ["limit", "crash with concurrency"],
       examples: [
         example("a b:a c:a d:a", { b: lingers, c: lingers }, { concurrency: 1 }),
-        example(
-          "a b c d",
-          { a: FAILS_LATE, b: FAILS_LATE, c: FAILS_LATE, d: FAILS_LATE },
-          { concurrency: 2 },
-        ),
+        example("a b c d", { a: failsLate, b: failsLate, c: failsLate, d: failsLate }, { concurrency: 2 }),
       ],
       situations: {
         "steps that wait for the only slot": atReply(
