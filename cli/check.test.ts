@@ -111,6 +111,23 @@ it("runs the user's graph, and shrinks a failure to a part of it that keeps its 
 });
 
 it.each([
+  ["graph/failure-releases-dependents", "graph.failure-stops-dependents"],
+  ["order/order-backwards", "order.dependencies-first"],
+])("%s is shown under the user's names, and under a, b, c without them", async (fault, id) => {
+  const path = join(scratch(), "tasks.json");
+  const stages = ["fetch", "unpack", "compile", "link"];
+  const tasks = stages.map((task_id, at) => ({ task_id, depends_on: stages.slice(0, at).slice(-1) }));
+  writeFileSync(path, JSON.stringify({ tasks }));
+  async function idsShown(...flags) {
+    const adapter = [process.execPath, "dist/evidence/faulty/main.js", fault];
+    const { report } = await checked([...flags, "--seed", "1", "--only", id], adapter);
+    return report.requirements[0].counterexample.nodes.map((node) => node.id);
+  }
+  expect(stages).toEqual(expect.arrayContaining(await idsShown("--graph", path)));
+  expect((await idsShown()).join("")).toMatch(/^abc?$/);
+});
+
+it.each([
   [["--only", "tracker.failure-cascade"], "matches no requirement; did you mean tracker.failure-cascades?"],
   [["--only", "order,"], "matches no requirement"],
   [["--skip", "nothing"], '--skip "nothing" matches no requirement'],

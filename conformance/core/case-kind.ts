@@ -77,6 +77,8 @@ export interface CaseKind<Case = unknown, T extends Trace = Trace> {
   relevant?(data: Case, trace: T): Iterable<Case>;
   /** Simpler cases, boldest first. They need not be sendable. */
   smaller?(data: Case, trace: T): Iterable<Case>;
+  /** The same case under plainer names. Shrinking tries these last. */
+  renamed?(data: Case): Iterable<Case>;
   exhibit(trace: T): Exhibit;
 
   /** Whether luck decides what the case shows, as with a kill or a race. A baseline does not rely on its pass. */

@@ -33,6 +33,8 @@ interface Context {
   /** The cases of the known failures. */
   known: readonly SavedCase[];
   baseline?: Acceptance;
+  /** Some cases are on the user's own graph. */
+  keepsIds: boolean;
 }
 
 /** The faults that have been found in one profile. Decides whether a failure is one of them, a known one or new. */
@@ -127,10 +129,13 @@ export class Findings {
   }
 
   async #refine(pool: AdapterPool, finding: Finding): Promise<void> {
-    const { runner, budget } = this.context;
+    const { runner, budget, keepsIds } = this.context;
     const others = this.all.filter((each) => each !== finding);
     const deadline = budget.shrinkingEnd(1.5 * finding.trial.ms);
-    await refine({ runner, pool, deadline, earlier: others.filter(({ confirmed }) => confirmed) }, finding);
+    await refine(
+      { runner, pool, deadline, keepsIds, earlier: others.filter(({ confirmed }) => confirmed) },
+      finding,
+    );
     // A hang that comes by chance recurs in another case.
     const lone = others.find(({ confirmed }) => !confirmed);
     if (finding.confirmed || !lone) return;

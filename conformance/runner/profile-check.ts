@@ -81,6 +81,7 @@ export class ProfileCheck {
       budget,
       known,
       baseline,
+      keepsIds: settings.graph !== undefined,
     });
     const filtered = chosen.length < claimed.length;
     this.stream = new CaseStream(profile, terms, this.evidence, { ...settings, filtered }, unwanted);

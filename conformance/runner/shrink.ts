@@ -1,5 +1,6 @@
 import { featuresOf, keyOf, type TestCase } from "../core/case-kind.js";
 import type { AdapterPool } from "../protocol/adapter-pool.js";
+import type { Avoidable } from "../protocol/limits.js";
 import { type CaseRunner, type Failure, failed, timedOut } from "./case-runner.js";
 import { type Finding, shows, symptomOf } from "./finding.js";
 import { fitted } from "./fitting.js";
@@ -11,6 +12,7 @@ const EFFORTS = [
 ];
 /** Counted and not timed, so that a busy machine arrives at the same counterexample. */
 const MOST_TIMEOUTS = 60;
+const ODD_IDS: Avoidable = "odd-ids";
 
 export interface Shrinking {
   runner: CaseRunner;
@@ -23,6 +25,8 @@ export interface Shrinking {
   attempts?: number;
   /** Whether each candidate is run in a fresh process. */
   isolated?: boolean;
+  /** The ids may be the user's own, and so are to stay. */
+  keepsIds?: boolean;
 }
 
 /** A simpler case, and the feature that it tries to do without. */
@@ -35,12 +39,17 @@ function failsAlike(trial: Failure, best: Failure): boolean {
 }
 
 /** First what the trace shows to be irrelevant goes, then each feature, and then steps and values. */
-function* simplerThan({ testCase, trace }: Failure): Generator<Simpler> {
+function* simplerThan({ testCase, trace }: Failure, keepsIds: boolean): Generator<Simpler> {
   const { kind, data } = testCase;
   for (const part of kind.relevant?.(data, trace) ?? []) yield [{ kind, data: part }];
-  for (const feature of featuresOf(testCase))
+  for (const feature of featuresOf(testCase).filter((each) => !keepsIds || each !== ODD_IDS))
     for (const other of kind.without(data, feature)) yield [other, feature];
   for (const smaller of kind.smaller?.(data, trace) ?? []) yield [{ kind, data: smaller }];
+}
+
+function* renamings({ testCase }: Failure): Generator<Simpler> {
+  const { kind, data } = testCase;
+  for (const other of kind.renamed?.(data) ?? []) yield [{ kind, data: other }];
 }
 
 /**
@@ -48,7 +57,7 @@ function* simplerThan({ testCase, trace }: Failure): Generator<Simpler> {
  * It works on the case's data, because saved cases and users' graphs have no generator.
  */
 export async function shrink(shrinking: Shrinking, finding: Finding): Promise<void> {
-  const { runner, pool, deadline, earlier, attempts = 1, isolated } = shrinking;
+  const { runner, pool, deadline, earlier, attempts = 1, isolated, keepsIds = false } = shrinking;
   const found = finding.trial;
   const hangs = timedOut(found);
   const started = performance.now();
@@ -84,29 +93,33 @@ export async function shrink(shrinking: Shrinking, finding: Finding): Promise<vo
     return false;
   }
 
-  /** Tries the simpler cases from position `from` on, and gives the position of the first that fails. */
-  async function improve(from: number): Promise<number | undefined> {
+  /** Takes the simpler cases that fail until none does. It gives false if it had to stop before that. */
+  async function descend(candidates: (trial: Failure) => Iterable<Simpler>, from = 0): Promise<boolean> {
     const features = featuresOf(finding.trial.testCase);
     let position = -1;
-    for (const [simpler, feature] of simplerThan(finding.trial)) {
+    for (const [simpler, feature] of candidates(finding.trial)) {
       if (++position < from) continue;
       const testCase = fitted(simpler, runner.terms);
       if (!testCase || tried.has(keyOf(testCase))) continue;
       // A case that gains a feature could fail for a new reason.
       if (feature === undefined && featuresOf(testCase).some((each) => !features.includes(each))) continue;
-      if (mustStop()) return undefined;
+      if (mustStop()) return false;
       tried.add(keyOf(testCase));
       const fails = await stillFails(testCase);
       if (feature !== undefined && !fails) needed.add(feature);
       finding.needs = featuresOf(finding.trial.testCase).filter((each) => needed.has(each));
-      if (fails) return position;
+      // Bolder cases than the one that just failed are unlikely to fail now, so they are tried last.
+      if (fails) return descend(candidates, position);
     }
-    if (from > 0) return 0;
-    Object.assign(finding, { needs: features, shrunk: true });
-    return undefined;
+    return from === 0 || descend(candidates);
   }
 
   Object.assign(finding, { needs: [], shrunk: false });
-  // Bolder cases than the one that just failed are unlikely to fail now, so they are tried last.
-  for (let from: number | undefined = 0; from !== undefined; ) from = await improve(from);
+  if (!(await descend((trial) => simplerThan(trial, keepsIds)))) return;
+  const { trial, sameFaultAs } = finding;
+  // Ids that are to stay are changed all the same, to learn whether the failure needs them.
+  finding.shrunk = await descend(renamings);
+  if (finding.shrunk) finding.needs = featuresOf(finding.trial.testCase);
+  finding.sameFaultAs ??= sameFaultAs;
+  if (keepsIds) finding.trial = trial;
 }

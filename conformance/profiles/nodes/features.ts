@@ -158,7 +158,7 @@ export function featuresIn<Case>(features: Features<Case>, data: Case): string[]
   return Object.keys(features).filter((name) => features[name]?.isIn(data));
 }
 
-/** The case with each odd id in turn made plain. */
+/** The case with each odd id in turn made plain, and then with the plain ones as a, b, c, dependencies first. */
 export function* withPlainerIds<Case extends NodeCase>(
   { rename }: NodeProfile<Case>,
   data: Case,
@@ -166,4 +166,8 @@ export function* withPlainerIds<Case extends NodeCase>(
   const [spare] = spareIds(data.nodes, 1) as [string];
   for (const odd of idsIn(data.nodes).filter((id) => !isPlainId(id)))
     yield rename(data, (id) => (id === odd ? spare : id));
+  for (const nodes of isValid(data.nodes) ? [stableOrder(data.nodes), data.nodes] : [data.nodes]) {
+    const names = new Map(idsIn(nodes).map((id, place) => [id, isPlainId(id) ? plainName(place) : id]));
+    yield rename({ ...data, nodes }, (id) => names.get(id) ?? id);
+  }
 }

@@ -67,8 +67,8 @@ export const sort: CaseKind<NodeCase, SortTrace> = {
 
   *smaller(data) {
     for (const nodes of smallerGraphs(data.nodes)) yield { nodes };
-    yield* withPlainerIds(profile, data);
   },
+  renamed: (data) => withPlainerIds(profile, data),
 
   exhibit({ nodes, accepted, stableOrder }) {
     const place = (id: string, list?: string[]): string | undefined =>

@@ -64,8 +64,8 @@ export const execution: CaseKind<PlanCase, PlanTrace> = {
 
   *smaller(data) {
     for (const nodes of smallerPlans(data.nodes)) yield { ...data, nodes };
-    yield* withPlainerIds(profile, data);
   },
+  renamed: (data) => withPlainerIds(profile, data),
 
   exhibit({ nodes, expected, accepted }) {
     const statuses = new Map(expected.map(({ step, status }) => [step, status]));

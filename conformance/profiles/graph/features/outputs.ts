@@ -5,7 +5,7 @@ import type { Json, JsonObject } from "../../../protocol/messages.js";
 import { example, gives } from "../example.js";
 import { spell } from "../input-maps.js";
 import { atLast, hasDependent, type RunTest, ran } from "../run-record.js";
-import { outputsOf, withSteps } from "../script.js";
+import { outputsOf, type Script, withSteps } from "../script.js";
 import { anyStep, eachReply, type GraphFeature, leavesOf } from "./feature.js";
 
 /** The outputs that are most often taken for a failure. */
@@ -15,6 +15,18 @@ const OTHER_KEY = "errata";
 
 export function isPlainOutput(output: Json | undefined): boolean {
   return typeof output === "string" && /^out\d*$/.test(output);
+}
+
+/** The script with its plain outputs numbered from 1. */
+export function withFirstOutputs(data: Script): Script {
+  const plain = [...new Set(data.nodes.flatMap(outputsOf).filter(isPlainOutput))];
+  return withSteps(data, (step) =>
+    eachReply(step, (reply) =>
+      "output" in reply && plain.includes(reply.output)
+        ? { output: `out${plain.indexOf(reply.output) + 1}` }
+        : reply,
+    ),
+  );
 }
 
 const handedOn = (test: (output: Json | undefined) => unknown): RunTest =>

@@ -9,6 +9,7 @@ import { brokenNodeLimit, withFittingIds } from "../../nodes/limits.js";
 import { isSendable, type NodeProfile, renamed } from "../../nodes/node-profile.js";
 import { LARGEST_DESCRIBED, refusalSituations, shapeSituations } from "../../nodes/situations.js";
 import { canMix, FEATURES, lessOpen, withoutOpenParts } from "../features/index.js";
+import { withFirstOutputs } from "../features/outputs.js";
 import { withFittingPlaceholders } from "../features/templates.js";
 import { renameSources } from "../input-maps.js";
 import { predict } from "../prediction.js";
@@ -105,10 +106,8 @@ export const scheduledRun: CaseKind<Script, GraphTrace> = {
     ...trace.runs.flatMap(essentialSituations),
   ],
   relevant: relevantParts,
-  *smaller(data, trace) {
-    yield* smallerFailures(data, trace);
-    yield* withPlainerIds(profile, data);
-  },
+  smaller: smallerFailures,
+  renamed: (data) => [...withPlainerIds(profile, data), withFirstOutputs(data)],
   exhibit,
   dependsOnTiming: (data) => FEATURES.durable?.isIn(data) === true,
 };
