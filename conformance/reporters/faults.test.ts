@@ -46,7 +46,7 @@ it("loses no failure that names a missing one, or one that names it", () => {
     ["b", "a"],
     ["c", "gone"],
   ].map(([id, sameFaultAs]) => failure(id, { sameFaultAs }));
-  expect(grouped(...failures)).toEqual(["b,a", "c"]);
+  expect(grouped(...failures)).toEqual(["a,b", "c"]);
 });
 
 it("never hides a new failure under a known one", () => {
