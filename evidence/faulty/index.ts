@@ -4,6 +4,7 @@ import type { FullRunner } from "../sound/full-runner.js";
 import type { Planner } from "../sound/planner.js";
 import {
   board,
+  EVERY_TRACKER_CLAIM,
   everything,
   graph,
   journal,
@@ -52,7 +53,8 @@ const ofNodes = [validation, identity];
 export const FAULTS: Fault[] = [
   ...faultsOf("order", [ordering, ...ofNodes], order),
   ...faultsOf("plan", [execution, planReferences, ...(ofNodes as Table<Planner>[])], plan),
-  ...faultsOf("tracker", [calls, settling, render, retry, edges, queue, subtasks, scale], tracker),
+  ...faultsOf("tracker", [calls, settling, render, retry, edges, queue, subtasks], tracker),
+  ...faultsOf("tracker", [scale], (plant, claims = EVERY_TRACKER_CLAIM) => tracker(plant, claims)),
   ...faultsOf("tracker", [durable], storedRows),
   ...faultsOf("tracker", [shared], journal),
   ...faultsOf("graph", [scheduling, failures, graphReferences, late, stepOptions, runOptions], graph),

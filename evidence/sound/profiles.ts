@@ -18,6 +18,7 @@ const asIs = <Sound>(sound: Sound): Sound => sound;
 
 const but = (...left: Capability[]): Claims => CAPABILITIES.tracker.filter((claim) => !left.includes(claim));
 
+export const EVERY_TRACKER_CLAIM = but("strict");
 export const EVERY_BOARD_CLAIM = CAPABILITIES.board.filter((claim) => claim !== "cancel-blocks");
 /** A fault that replaces `add` or `set` would also break the guards and subtasks, so it does not claim them. */
 const BOARD_CLAIMS = EVERY_BOARD_CLAIM.filter((claim) => !/^(guards-|refuses-unknown|subtasks)/.test(claim));
@@ -53,8 +54,8 @@ export function graph(
   };
 }
 
-/** In memory, and over a journal if `durable` is claimed. */
-export function tracker(alter: Alter<List> = asIs, claims: Claims = but("strict")): Profiles {
+/** In memory, and over a journal if `durable` is claimed. The cases of `scale` take seconds, so few faults claim it. */
+export function tracker(alter: Alter<List> = asIs, claims: Claims = but("strict", "scale")): Profiles {
   const create = (): List => alter(Object.assign(new List(), { strict: claims.includes("strict") }));
   const capabilities = claims as Capability<"tracker">[];
   return { tracker: { capabilities, create, open: (path) => new Journal(create(), path).tracker() } };
@@ -62,14 +63,14 @@ export function tracker(alter: Alter<List> = asIs, claims: Claims = but("strict"
 
 export function storedRows(
   alter: Alter<RowStore> = asIs,
-  claims: Claims = but("strict", "shared"),
+  claims: Claims = but("strict", "shared", "scale"),
 ): Profiles {
   const create = (): List => Object.assign(new List(), { strict: claims.includes("strict") });
   const capabilities = claims as Capability<"tracker">[];
   return { tracker: { capabilities, create, open: (path) => alter(new RowStore(create(), path)).tracker() } };
 }
 
-export function journal(alter: Alter<Journal> = asIs, claims: Claims = but("strict")): Profiles {
+export function journal(alter: Alter<Journal> = asIs, claims: Claims = but("strict", "scale")): Profiles {
   const create = (): List => Object.assign(new List(), { strict: claims.includes("strict") });
   const capabilities = claims as Capability<"tracker">[];
   return { tracker: { capabilities, create, open: (path) => alter(new Journal(create(), path)).tracker() } };
@@ -96,7 +97,7 @@ export function everything(name: string): Implementation {
     version: "0",
     ...order(),
     ...plan(),
-    ...journal(),
+    ...journal(asIs, EVERY_TRACKER_CLAIM),
     ...board(asIs, EVERY_BOARD_CLAIM),
     ...graph(),
   };

@@ -30,7 +30,8 @@ function aspectOf(made: Made, flaw: Flaw, past: Made[]): string {
   if (wrote(made) || view === "next" || flaw.about === "answer") return moveOf(made);
   if (!written) return "new";
   if (flaw.about === "removed task") return "remove";
-  if (flaw.about === "unknown task") return isRefusal(written.answer) ? "refusal" : view;
+  if (flaw.about === "unknown task")
+    return past.some(({ call, answer }) => call.op === "add" && isRefusal(answer)) ? "refusal" : view;
 
   const sinceRight = past.slice(past.findLastIndex(({ call }) => call.op === view) + 1);
   if (wasTakenByNext(sinceRight, flaw)) return "next";

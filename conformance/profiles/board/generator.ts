@@ -207,6 +207,7 @@ export const generator: Source<State, Call> = {
     return { name: (position) => `t${numbers[position] ?? position}` };
   },
   commands,
+  end: finish,
   addGraph: (builder, size) =>
     void addShape(builder, anyShape(builder.random, Math.min(size, roomOn(builder) - 1))),
   build,

@@ -163,8 +163,8 @@ const requirements: Requirement[] = [
     harm: "work",
     essential: [
       "a reopen that makes a dependent blocked",
-      "a reopen that leaves its task blocked",
-      "a reopen that leaves an indirect dependent ready",
+      "a reopen of a task that is done, which leaves it blocked",
+      "a reopen with a dependent that is done and has one that is ready",
     ],
     owns: ["reopen"],
   },

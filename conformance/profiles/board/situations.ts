@@ -52,12 +52,10 @@ function ofRead({ call: { op }, after: { tasks }, claims }: Made, past: Made[]):
       `${op} after ${latest && withArticle(moveOf(latest))} of one of several subtasks`,
     ),
     ...when(hadDependent, `${op} after a set of a task with a dependent`),
-    ...new Set(tasks.map((task) => `${op} with a task that is ${standing(tasks, task, claims)}`)),
-    ...new Set(
-      tasks.map(
-        (task) => `${op} with ${readyTasks} ready, and a task that is ${standing(tasks, task, claims)}`,
-      ),
-    ),
+    ...[...new Set(tasks.map((task) => standing(tasks, task, claims)))].flatMap((other) => [
+      `${op} with a task that is ${other}`,
+      `${op} with ${readyTasks} ready, and a task that is ${other}`,
+    ]),
     ...when(
       tasks.some(({ depends_on }) => depends_on.length > 1),
       `${op} with a task that has several dependencies`,
@@ -108,11 +106,12 @@ function ofWrite(made: Made, call: Write, past: Made[]): string[] {
   const others = before.tasks.filter((other) => other !== task && !below.includes(other));
   const parent = call.op === "add" ? find(before.tasks, call.parent ?? "") : undefined;
   const latest = past.findLast(({ call }) => isWrite(call));
-  const found = [
+  return [
     ...(task
       ? [
           `of a task that is ${was(task)}`,
           `that leaves its task ${is(task)}`,
+          `of a task that is ${was(task)}, which leaves it ${is(task)}`,
           `after ${latestOn([task])} of its task`,
         ]
       : []),
@@ -130,10 +129,12 @@ function ofWrite(made: Made, call: Write, past: Made[]): string[] {
         ...when(other.depends_on.length > 1, `${effect}, which has several dependencies`),
       ];
     }),
-    ...below
-      .flatMap(({ id }) => dependents(before.tasks, id))
-      .flatMap((other) => when(!below.includes(other), `that leaves an indirect dependent ${is(other)}`)),
-    ...others.map((other) => `beside a task that is ${was(other)}`),
+    ...below.flatMap((other) =>
+      dependents(before.tasks, other.id).map(
+        (next) => `with a dependent that is ${is(other)} and has one that is ${is(next)}`,
+      ),
+    ),
+    ...[...new Set(others.map(was))].map((other) => `beside a task that is ${other}`),
     ...when(call.op === "add" && named.length === 0, "on no other task"),
     // These two do not depend on the answer, since such a call may be refused.
     ...when(call.op === "remove" && freesDependent(made), "that may free a dependent"),
@@ -148,7 +149,6 @@ function ofWrite(made: Made, call: Write, past: Made[]): string[] {
     `after ${latestOn(below)} below`,
     ...(call.op === "link" ? ofSearch(before.tasks, call) : []),
   ];
-  return [...new Set(found)];
 }
 
 /** What a search for a cycle meets, going from the new dependency through its own. */

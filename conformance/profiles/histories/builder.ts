@@ -76,7 +76,8 @@ export class Builder<S extends State, C extends Call> {
 
   /** How many situations the call would be the first to meet. */
   #gain(made: Made<S, C>): number {
-    return this.rules.situations(made, this.past).filter((situation) => !this.#met.has(situation)).length;
+    return new Set(this.rules.situations(made, this.past).filter((situation) => !this.#met.has(situation)))
+      .size;
   }
 
   /** The best of several draws that may be made. */

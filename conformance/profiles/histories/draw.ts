@@ -35,6 +35,8 @@ export interface Source<S extends State, C extends Call> {
   values(random: Random, order: Order): Values<C>;
   /** The commands that suit the claims. Those under `writes` change tasks, and those under `reads` show them. */
   commands(terms: Terms): Record<"writes" | "reads" | "others", Command<S, C>[]>;
+  /** The write that ends a task. The situations that are hardest to reach come after a few of these. */
+  end: Command<S, C>;
   /** Adds a graph of up to this many tasks. */
   addGraph(builder: Builder<S, C>, size: number): void;
   /** Makes a whole history of the body. */

@@ -95,8 +95,11 @@ export function openingOf<S extends State, C extends Call>(
       const builder = builderFor(source, random, order("memory", 0));
       const wanted = missing.size;
       // What is left at the end lies deep, so the search then starts from a graph, and at times with few commands.
-      const commands = misses % 3 === 2 ? random.some(all, 6) : all;
-      if (misses > 0) source.addGraph(builder, random.int(2, 4));
+      const commands = misses % 2 === 1 ? [source.end, ...reads, ...random.some(all, 4)] : all;
+      if (misses > 0) {
+        source.addGraph(builder, random.int(3, 4));
+        builder.extend(random.int(0, 2), [[1, source.end]]);
+      }
       while (builder.past.length < LONGEST && extend(builder, commands, missing));
       misses = missing.size < wanted ? 0 : misses + 1;
       if (misses > 0) continue;

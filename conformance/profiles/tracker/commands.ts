@@ -68,6 +68,7 @@ export const COMMANDS = {
     "SUCCEEDED",
   ),
   anyChange: change(undefined, ...STATUSES),
+  changeParent: change(({ subtasks }) => subtasks.length > 0, "IN_PROGRESS", "SUCCEEDED", "FAILED"),
   get: onTask("get"),
   render: () => ({ op: "render" }),
   next: () => ({ op: "next" }),
@@ -115,39 +116,29 @@ export const COMMANDS = {
 } satisfies Record<string, Command>;
 
 export function commandsUnder({ claims }: Terms): Record<"writes" | "reads" | "others", Command[]> {
-  const {
-    add,
-    start,
-    succeed,
-    fail,
-    force,
-    anyChange,
-    get,
-    render,
-    next,
-    claim,
-    causes,
-    retry,
-    link,
-    subtask,
-  } = COMMANDS;
-  const given = (capability: string, ...commands: Command[]): Command[] =>
-    claims.has(capability) ? commands : [];
+  const named = (...names: (keyof typeof COMMANDS)[]): Command[] => names.map((name) => COMMANDS[name]);
+  const given = (capability: string, ...names: (keyof typeof COMMANDS)[]): Command[] =>
+    claims.has(capability) ? named(...names) : [];
   return {
     writes: [
-      ...[add, fail, succeed, start],
-      ...given("queue", claim),
-      ...given("subtasks", subtask),
-      ...given("retry", retry),
-      ...given("edges", link),
+      ...named("add", "fail", "succeed", "start"),
+      ...given("queue", "claim"),
+      ...given("subtasks", "subtask"),
+      ...given("retry", "retry"),
+      ...given("edges", "link"),
     ],
-    reads: [get, ...given("render", render), ...given("queue", next), ...given("causes", causes)],
+    reads: [
+      ...named("get"),
+      ...given("render", "render"),
+      ...given("queue", "next"),
+      ...given("causes", "causes"),
+    ],
     others: [
-      ...[anyChange, COMMANDS.again, COMMANDS.addOnUnknown, COMMANDS.unknownId],
-      ...(definesForcing(claims) ? [force, force] : []),
-      ...given("retry", COMMANDS.anyRetry),
-      ...given("edges", COMMANDS.linkCycle),
-      ...given("subtasks", COMMANDS.subtaskCycle),
+      ...named("anyChange", "again", "addOnUnknown", "unknownId"),
+      ...(definesForcing(claims) ? named("force", "force") : []),
+      ...given("retry", "anyRetry"),
+      ...given("edges", "linkCycle"),
+      ...given("subtasks", "subtaskCycle", "changeParent"),
     ],
   };
 }

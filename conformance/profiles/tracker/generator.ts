@@ -183,6 +183,7 @@ export const generator: Source<State, Call> = {
   cases: { memory: 1000, reopened: 50, killed: 6, turns: 20, raced: 32 },
   values,
   commands: commandsUnder,
+  end: COMMANDS.failReady,
   addGraph,
   build,
   busySize: 24,
