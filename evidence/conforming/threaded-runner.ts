@@ -77,6 +77,8 @@ class ThreadedRun {
   readonly #steps: Step[];
   readonly #levels: Map<Step, number>;
   readonly #waiting: Set<Step>;
+  /** The steps that have not been looked at since a dependency ended. */
+  readonly #unsure: Set<Step>;
   readonly #ended = new Map<string, StepResult>();
   readonly #starts = new Map<Step, number>();
   readonly #outputs: Map<string, Json>;
@@ -122,6 +124,7 @@ class ThreadedRun {
       if (this.#kept.has(id) || this.#pick([true, false], "keeps", id))
         this.#ended.set(id, { status: "ok", output });
     this.#waiting = new Set(this.#steps.filter(({ node }) => !this.#ended.has(node.id)));
+    this.#unsure = new Set(this.#waiting);
     this.result = new Promise((end, crash) => {
       this.#end = end;
       this.#crash = crash;
@@ -214,6 +217,7 @@ class ThreadedRun {
   #finishStep(step: Step, result: StepResult): void {
     this.#waiting.delete(step);
     this.#ended.set(step.node.id, result);
+    for (const dependent of step.dependents) this.#unsure.add(dependent);
     if (result.status === "error" && !step.node.allow_failure) this.#failed = true;
     if (result.status === "ok") this.#outputs.set(step.node.id, result.output ?? null);
     this.#save();
@@ -263,22 +267,26 @@ class ThreadedRun {
     const pool = (limits.workers ?? Infinity) + this.#pick([0, 0, 1], "spare worker");
     if (this.#busy >= (pace === "serial" ? 1 : Math.min(pool, params.concurrency ?? pool))) return undefined;
     if ((this.#failed || this.#cancelled) && !this.#afterFailure().endsWith("go on")) return undefined;
-    const lowest = this.#steps.reduce(
-      (least, step) => (this.#ended.has(step.node.id) ? least : Math.min(least, this.#levels.get(step) ?? 0)),
-      Infinity,
-    );
-    const ready = [...this.#waiting].filter(
-      (step) =>
-        (pace !== "levels" || this.#levels.get(step) === lowest) &&
-        (this.#starts.has(step) || step.node.empty || (this.#stillAllowed?.has(step) ?? true)) &&
-        this.#isReady(step),
-    );
-    return ready.at(this.#pick([0, -1], this.#ended.size));
+    const level = pace === "levels" ? this.#lowestLevel() : undefined;
+    const mayStart = (step: Step): boolean =>
+      this.#isReady(step) &&
+      (level === undefined || this.#levels.get(step) === level) &&
+      (this.#starts.has(step) || step.node.empty || (this.#stillAllowed?.has(step) ?? true));
+    const waiting = [...this.#waiting];
+    return this.#pick([true, false], this.#ended.size) ? waiting.find(mayStart) : waiting.findLast(mayStart);
+  }
+
+  #lowestLevel(): number {
+    const left = this.#steps.filter(({ node }) => !this.#ended.has(node.id));
+    return Math.min(...left.map((step) => this.#levels.get(step) ?? 0));
   }
 
   #schedule(): void {
     for (;;) {
-      for (const step of this.#waiting) this.#endWithoutStart(step);
+      for (const step of this.#unsure) {
+        this.#unsure.delete(step);
+        if (this.#waiting.has(step)) this.#endWithoutStart(step);
+      }
       // A missing path is noticed only when its step gets a slot.
       const step = this.#choose();
       if (!step) break;

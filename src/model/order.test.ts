@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { ancestorsIn, isCycle, reasonsToRefuse, sort } from "./order.js";
+import { ancestorsIn, isCycle, reasonsToRefuse, sort, stableOrder } from "./order.js";
 
 const node = (id, ...depends_on) => ({ id, depends_on });
 
@@ -21,6 +21,11 @@ test.each([
   ["every fault", [node("a", "a"), node("a", "toString")], ["duplicate", "unknown", "cycle"]],
 ])("the reasons to refuse %s are the true ones", (_, nodes, reasons) => {
   expect(reasonsToRefuse(nodes)).toEqual(reasons);
+});
+
+test("no node is placed twice, even in a cycle through a duplicate", () => {
+  const nodes = [node("a"), node("b", "a"), node("a", "b")];
+  expect(stableOrder(nodes)).toEqual(nodes);
 });
 
 test("a cycle follows its dependencies, closes, and repeats no id", () => {

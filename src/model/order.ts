@@ -81,8 +81,7 @@ export function stableOrder<N extends Node<unknown>>(nodes: readonly N[]): N[] {
   for (let next = ready.shift(); next; next = ready.shift()) {
     order.push(next.node);
     for (const dependent of dependents.get(next.node.id) ?? []) {
-      dependent.unplaced.delete(next.node.id);
-      if (dependent.unplaced.size > 0) continue;
+      if (!dependent.unplaced.delete(next.node.id) || dependent.unplaced.size > 0) continue;
       ready.splice(ready.findLastIndex(({ position }) => position < dependent.position) + 1, 0, dependent);
     }
   }
