@@ -1,4 +1,6 @@
 import { Argument, Command } from "commander";
+import { range } from "../conformance/generators/shapes.js";
+import { concurrently } from "./checking/concurrently.js";
 import { alarmsIn, checkLawful } from "./checking/false-alarms.js";
 import { LAWFUL } from "./conforming/index.js";
 
@@ -26,8 +28,8 @@ const { seeds, from, runs, listed, only } = command.opts<{
 
 for (const [name, subject] of Object.entries(LAWFUL)) {
   if (command.args.length > 0 && !command.args.includes(name)) continue;
-  let [passed, cases] = [0, 0];
-  for (let index = 0; index < seeds; index++) {
+  let [checked, passed, cases] = [0, 0, 0];
+  await concurrently(range(seeds), async (index) => {
     const seed = from + index;
     const report = await checkLawful(subject(seed), { seed, runs, only, withoutSmall: index >= listed });
     const alarms = alarmsIn(report);
@@ -35,7 +37,7 @@ for (const [name, subject] of Object.entries(LAWFUL)) {
     for (const alarm of alarms) console.log(`${name}, seed ${seed}: ${alarm}`);
     if (alarms.length > 0) process.exitCode = 1;
     else passed++;
-    console.error(`${name}: ${passed} of ${index + 1} seeds so far`);
-  }
+    console.error(`${name}: ${passed} of ${++checked} seeds so far`);
+  });
   console.log(`${name} passed on ${passed} of ${seeds} seeds, ${cases.toLocaleString("en")} cases in all`);
 }
