@@ -1,5 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { ancestorsIn } from "../../src/model/order.js";
+import { featuresOf } from "../core/case-kind.js";
 import { unclaimed } from "../core/requirement.js";
 import { acyclicGraphs, directedGraphs } from "../generators/exhaustive.js";
 import { LARGEST_CASE, partOf } from "../generators/part.js";
@@ -41,6 +42,15 @@ describe.each(PROFILES)("the cases of $name", (profile) => {
       expect(kind.schema.parse(saved)).toEqual(saved);
       expect(kind.sendable(saved, claims)).toBe(true);
     }
+  });
+
+  it("can do without each of their features", () => {
+    const terms = { claims: mostClaims(profile, {}), limits: {} };
+    for (const testCase of sample(profile, terms, 40))
+      for (const feature of featuresOf(testCase)) {
+        const rest = avoiding(testCase, [[feature]], terms);
+        expect(rest ? featuresOf(rest) : []).not.toContain(feature);
+      }
   });
 
   it.each(SINGLE_LIMITS)("nearly all fit within %j", (limits) => {

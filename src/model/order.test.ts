@@ -12,6 +12,11 @@ test("a repeated dependency counts once, and built-in names are ordinary ids", (
   expect(sort(nodes)).toEqual({ order: ["constructor", "__proto__"] });
 });
 
+test("no node is placed twice, though an id that it waits for is", () => {
+  const nodes = [node("a"), node("b", "a"), node("a", "b")];
+  expect(stableOrder(nodes)).toEqual(nodes);
+});
+
 test.each([
   ["no nodes", [], []],
   ["a diamond", [node("a"), node("b", "a"), node("c", "a"), node("d", "b", "c")], []],

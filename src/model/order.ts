@@ -70,7 +70,7 @@ export function ancestorsIn<Id>(nodes: readonly Node<Id>[]): (id: Id) => Id[] {
   };
 }
 
-/** The nodes of a valid graph in order: of those whose dependencies are all placed, the earliest is next. */
+/** The nodes in order: of those whose dependencies are all placed, the earliest is next. An invalid graph may lose some. */
 export function stableOrder<N extends Node<unknown>>(nodes: readonly N[]): N[] {
   const entries = nodes.map((node, position) => ({ node, position, unplaced: new Set(node.depends_on) }));
   const dependents = new Map(nodes.map(({ id }) => [id, [] as typeof entries]));

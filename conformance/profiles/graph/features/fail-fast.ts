@@ -60,8 +60,14 @@ export const failFast: GraphFeature = {
           ),
           "parallel",
         ],
-        "a failure while a step waits for its slot": [
-          atFailure((_, state) => waitsForSlot(state)),
+        "a failure while a step waits for its slot, and then a wait for late starts": [
+          atFailure(
+            (failing, state) =>
+              waitsForSlot(state) &&
+              inFlight(state).some(
+                (other) => other !== failing && (other.step as ScriptedStep).pace === "lingering",
+              ),
+          ),
           "limit",
           "parallel",
         ],

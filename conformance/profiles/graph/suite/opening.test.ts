@@ -31,7 +31,8 @@ it.each([
   [`${COMMON} continue results always`, 30],
   [`${COMMON} fail-fast`, 30],
   [`${COMMON} continue results always ${LATER}`, 40],
-  [`${COMMON} fail-fast ${LATER}`, 40],
+  // Without `continue`, no two failures can share a run.
+  [`${COMMON} fail-fast ${LATER}`, 45],
 ])("judges a runner that claims %s within %i runs", async (claims, most) =>
   expect((await opening(claims)).length).toBeLessThanOrEqual(most),
 );

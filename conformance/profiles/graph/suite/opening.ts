@@ -56,6 +56,7 @@ function withDrawnPart(random: Random, parts: Script[], most: number, terms: Ter
     });
     const targets = plain.targets && random.some(part.nodes, 3).map(({ id }) => id);
     const mixed = withoutOpenParts(together(random, [...parts, { ...part, targets }]));
+    if (mayStopEarly(mixed, terms)) continue;
     const met = metIn(mixed);
     if (wanted.every((situation) => met.includes(situation))) return mixed;
   }
@@ -71,14 +72,23 @@ function withinClaims(data: Script, { claims }: Terms): Script {
   );
 }
 
-/** The same for examples that can share a run, and nothing for one that needs a run of its own. */
-function sharingKey(data: Script, { claims }: Terms): string | undefined {
+function mayFailRun(data: Script): boolean {
   const outlook = new Outlook(data);
-  const failing = data.nodes.filter((step) => outlook.mayFail(step));
-  const fails = failing.some(({ allow_failure }) => !allow_failure);
-  if (data.runs || (fails && !claims.has("continue"))) return undefined;
+  return data.nodes.some((step) => outlook.mayFail(step) && !step.allow_failure);
+}
+
+/** What such a run gets to show depends on which steps the runner takes first. */
+function mayStopEarly(data: Script, { claims }: Terms): boolean {
+  return !claims.has("continue") && mayFailRun(data);
+}
+
+/** The same for examples that can share a run, and nothing for one that needs a run of its own. */
+function sharingKey(data: Script, terms: Terms): string | undefined {
+  if (data.runs || mayStopEarly(data, terms)) return undefined;
+  const outlook = new Outlook(data);
+  const isWhole = !data.nodes.some((step) => outlook.mayFail(step) || maySkip(step));
   // Some situations need a run that succeeds, and some one in which every step gives an output.
-  const outcome = fails ? "fails" : failing.length > 0 || data.nodes.some(maySkip) ? "succeeds" : "whole";
+  const outcome = mayFailRun(data) ? "fails" : isWhole ? "whole" : "succeeds";
   return JSON.stringify([outcome, data.concurrency, data.targets !== undefined]);
 }
 
