@@ -21,6 +21,27 @@ test("the adapter overwrites each step's inputs once they are sent, and no other
   expect(results.a).toEqual({ status: "ok", output: { list: [1] } });
 });
 
+test("order holds through an empty step, and an output in a template is not scanned again", async () => {
+  const steps = [
+    { id: "c", depends_on: ["b"] },
+    { id: "b", depends_on: ["a"], empty: true },
+    { id: "a", depends_on: [] },
+    { id: "15", depends_on: ["c"] },
+    {
+      id: "d",
+      depends_on: ["a", "15"],
+      templates: { text: ["it ", { output: "a" }, " or ", { output: "15" }] },
+    },
+  ];
+  const started = new Map();
+  await reference().graph.run({ steps, input: {} }, async (id, inputs) => {
+    started.set(id, inputs);
+    return { output: id === "a" ? "costs $15" : "less" };
+  });
+  expect([...started.keys()]).toEqual(["a", "c", "15", "d"]);
+  expect(started.get("d")).toEqual({ text: "it costs $15 or less" });
+});
+
 test("a reference to no step is refused without a reason, since none of the protocol's is true", async () => {
   const steps = [{ id: "a", depends_on: [], input_map: { x: "$ghost" } }];
   expect(await reference().graph.run({ steps, input: null }, async () => ({ output: 1 }))).toEqual({

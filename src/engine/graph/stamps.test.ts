@@ -70,6 +70,15 @@ describe("changed steps", () => {
     expect([await run(chain, { changed: ["b"] }), await run(chain)]).toEqual(["bc", ""]);
   });
 
+  test("leave no dependent with a result of the old output, if the rerun fails at them", async () => {
+    const { run } = series();
+    await run(chain);
+    expect([await run(chain.with(1, step("a", fail)), { changed: ["a"] }), await run(chain)]).toEqual([
+      "a",
+      "abc",
+    ]);
+  });
+
   test.each([
     ["fails", { onFailure: "stop", concurrency: 1 }, fail, "xabc"],
     ["is killed", { killedAt: "x" }, pass, "xabc"],
