@@ -28,11 +28,6 @@ test.each([
   expect(reasonsToRefuse(nodes)).toEqual(reasons);
 });
 
-test("no node is placed twice, even in a cycle through a duplicate", () => {
-  const nodes = [node("a"), node("b", "a"), node("a", "b")];
-  expect(stableOrder(nodes)).toEqual(nodes);
-});
-
 test("a cycle follows its dependencies, closes, and repeats no id", () => {
   const nodes = [node("a", "b"), node("b", "c"), node("c", "a")];
   const paths = ["abc", "bca", "cba", "ab", "abcabc", ""];

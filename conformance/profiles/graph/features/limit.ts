@@ -23,7 +23,7 @@ export const limit: GraphFeature = {
       harm: "work",
       owns: ["limit", "crash with concurrency"],
       examples: [
-        example("a b:a c:a d:a", { b: lingers, c: lingers }, { concurrency: 1 }),
+        example("a b:a c:a d:a", { b: lingers, c: lingers, d: lingers }, { concurrency: 1 }),
         example("a b c d", { a: failsLate, b: failsLate, c: failsLate, d: failsLate }, { concurrency: 2 }),
       ],
       situations: {

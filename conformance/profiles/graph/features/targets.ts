@@ -63,9 +63,10 @@ export const targets: GraphFeature = {
               depends_on.some((on) => script.targets?.includes(on)) &&
               depends_on.every((on) => stepOf(last, on)?.status === "ok"),
           ),
-        "a wait for late starts with a step left out whose dependencies have run": waitsFor(
-          ({ depends_on }) => depends_on.length > 0,
-        ),
+        "a wait for late starts with a step left out whose dependencies have run": [
+          waitsFor(({ depends_on }) => depends_on.length > 0),
+          "fan-out",
+        ],
         "a wait for late starts with a step left out that needs nothing": waitsFor(
           ({ depends_on }) => depends_on.length === 0,
         ),
