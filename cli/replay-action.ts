@@ -77,7 +77,7 @@ function outcomeOf(
   const finding = outcomes.get(saved);
   if (finding) {
     const words = difference(finding.trial.trace.mismatch);
-    if (!finding.confirmed) return ["unjudged", `a time-out that was not seen again; ${words}`];
+    if (!finding.confirmed) return ["unjudged", `a time-out that came only once; ${words}`];
     return finding.known ? ["known", `known; ${words}`] : ["failed", words];
   }
   if (outcomes.has(saved)) return ["passed", "passed"];

@@ -84,7 +84,7 @@ export interface CaseKind<Case = unknown, T extends Trace = Trace> {
   /** Whether luck decides what the case shows, as with a kill or a race. A baseline does not rely on its pass. */
   dependsOnTiming?(data: Case): boolean;
   /** Multiplies the time-out. */
-  timeoutFactor?: number;
+  timeoutFactor?(data: Case): number;
 }
 
 /** A case together with its kind. */

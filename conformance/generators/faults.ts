@@ -48,7 +48,9 @@ export const plantCycle: Planter = (random, nodes, most) => {
     planted = withEdge(random, planted, id, ring[(step + 1) % length] as string);
   if (ownNodes) return planted;
   if (random.chance(0.4)) planted = withEdge(random, planted, random.pick(ring), random.pick(ids));
-  if (random.chance(0.4)) planted = withEdge(random, planted, random.pick(ids), random.pick(ring));
+  const behind = random.pick(ids);
+  for (const on of random.some(ring, random.pick([0, 0, 1, 2])))
+    planted = withEdge(random, planted, behind, on);
   return planted;
 };
 

@@ -16,7 +16,9 @@ export function budgetNeeded(
     const { stream, latest, totals, findings } = check;
     const mayHang = doubts !== undefined || findings.all.some(({ confirmed }) => !confirmed);
     const waits =
-      mayHang && latest ? TIMEOUTS_FOR_A_HANG * timeout * (latest.testCase.kind.timeoutFactor ?? 1) : 0;
+      mayHang && latest
+        ? TIMEOUTS_FOR_A_HANG * timeout * (latest.testCase.kind.timeoutFactor?.(latest.testCase.data) ?? 1)
+        : 0;
     if (!stream.inOpening) return waits;
     const cost = stream.costOfOpening() + (latest?.cost ?? 0);
     // With no case to go by, all that is known is that the first did not end in time.

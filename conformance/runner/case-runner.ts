@@ -41,18 +41,23 @@ export class CaseRunner {
   ) {}
 
   /** How long a silence must last to look like a hang, going by this adapter's answers so far. */
-  get unusualSilence(): number {
-    return Math.ceil(Math.max(UNUSUAL.leastMs, this.leastUnusualMs, UNUSUAL.factor * this.#longestSilence));
+  unusualSilence(timeoutFactor = 1): number {
+    return Math.ceil(
+      Math.max(UNUSUAL.leastMs, this.leastUnusualMs, UNUSUAL.factor * this.#longestSilence * timeoutFactor),
+    );
   }
 
   /** A `brief` run takes an unusual silence for a time-out. No verdict rests on one. */
   async run(pool: AdapterPool, testCase: TestCase, { brief = false } = {}): Promise<Trial> {
     const { kind, data } = testCase;
-    const { timeoutFactor = 1 } = kind;
+    const timeoutFactor = kind.timeoutFactor?.(data) ?? 1;
     const started = performance.now();
     pool.begin(
       this.terms.claims,
-      Math.min(pool.timeout, brief ? this.unusualSilence : Infinity) * timeoutFactor,
+      Math.min(
+        Math.ceil(pool.timeout * timeoutFactor),
+        brief ? this.unusualSilence(timeoutFactor) : Infinity,
+      ),
     );
     const trace = await kind.run(data, pool);
     // This also catches a breakdown just after the last reply, which no wait was left to see.

@@ -31,7 +31,7 @@ export function findingRow(
   if (!finding) return undefined;
   const row = finding.confirmed
     ? plainRow(requirement, finding.known ? "known" : "failed")
-    : plainRow(requirement, "unjudged", "a time-out that was not seen again");
+    : plainRow(requirement, "unjudged", "a time-out that came only once");
   return { ...row, ...countsOf(check, requirement), counterexample: counterexampleOf(finding, again) };
 }
 

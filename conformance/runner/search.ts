@@ -33,7 +33,7 @@ export async function search(
       } catch (error) {
         if (!(error instanceof Stopped)) throw error;
         const { silence } = pool;
-        const hangs = silence > Math.max(SHORTEST_HANG_MS, check.runner.unusualSilence);
+        const hangs = silence > Math.max(SHORTEST_HANG_MS, check.runner.unusualSilence());
         const seconds = (silence / 1000).toFixed(1);
         return hangs
           ? [

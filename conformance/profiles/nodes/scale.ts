@@ -84,7 +84,7 @@ export function scaleOf<Case extends NodeCase, T extends NodeTrace>(
   const kind: CaseKind<ScaleCase, T & { large: ScaleCase }> = {
     name: `${name}-scale`,
     schema: scaleCase,
-    timeoutFactor: SCALE_TIMEOUT_FACTOR,
+    timeoutFactor: () => SCALE_TIMEOUT_FACTOR,
     sendable: (_, claims) => claims.has("scale"),
     features: (large) => [
       "scale",

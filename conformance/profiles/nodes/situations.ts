@@ -149,6 +149,8 @@ function* cycleSituations(nodes: Node[]): Generator<string> {
     if (behind) yield SHAPE.behindCycle;
     const place = behind ? "behind" : feeding.includes(node.id) ? "needed by" : "beside";
     yield `a node ${place} a cycle, listed ${node === nodes[0] ? "first" : "later"}`;
+    const entries = onCycle.filter(({ id }) => node.depends_on.includes(id));
+    if (entries.length > 0) yield `a node that depends on ${roughly(entries.length)} nodes on cycles`;
   }
 }
 

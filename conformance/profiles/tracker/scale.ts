@@ -179,7 +179,7 @@ async function runLarge(trace: LargeTrace, shape: Shape, pool: AdapterPool): Pro
 export const largeLists: CaseKind<LargeList, LargeTrace> = {
   name: "tracker-scale",
   schema: largeList,
-  timeoutFactor: 10,
+  timeoutFactor: () => 10,
   sendable: ({ uses = [] }, claims) => ["scale", ...uses].every((capability) => claims.has(capability)),
   features: ({ shape }) => ["scale", ...(shape === "chain" ? [] : ["fan-out"])],
   without(large, feature) {

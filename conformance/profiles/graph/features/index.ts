@@ -12,7 +12,7 @@ import { failFast } from "./fail-fast.js";
 import { failures } from "./failures.js";
 import type { GraphFeature } from "./feature.js";
 import { joins } from "./joins.js";
-import { limit } from "./limit.js";
+import { limit, oneSlot } from "./limit.js";
 import { literals } from "./literals.js";
 import { errorKeys, oddOutputs } from "./outputs.js";
 import { missingPaths, references } from "./references.js";
@@ -26,6 +26,7 @@ import { templates } from "./templates.js";
 export const FEATURES: Record<string, GraphFeature> = {
   failures,
   concurrency: limit,
+  "one slot": oneSlot,
   "odd outputs": oddOutputs,
   "error-keys": errorKeys,
   literals,

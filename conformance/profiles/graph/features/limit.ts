@@ -3,6 +3,13 @@ import { example, failsLate, lingers } from "../example.js";
 import { atReply, atWait, ran, waitsForSlot } from "../run-record.js";
 import type { GraphFeature } from "./feature.js";
 
+/** A limit of 1 is a feature of its own, so that a fault which needs it does not keep higher limits from being tried. */
+export const oneSlot: GraphFeature = {
+  needs: "limit",
+  isIn: ({ concurrency }) => concurrency === 1,
+  without: (data) => [{ ...data, concurrency: 2 }],
+};
+
 export const limit: GraphFeature = {
   needs: "limit",
   isIn: ({ concurrency }) => concurrency !== undefined,

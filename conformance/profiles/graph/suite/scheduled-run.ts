@@ -7,6 +7,7 @@ import type { Claims } from "../../../protocol/claims.js";
 import { featuresIn, nodeFeatures, withPlainerIds } from "../../nodes/features.js";
 import { brokenNodeLimit, withFittingIds } from "../../nodes/limits.js";
 import { isSendable, type NodeProfile, renamed } from "../../nodes/node-profile.js";
+import { SCALE_TIMEOUT_FACTOR } from "../../nodes/scale.js";
 import { LARGEST_DESCRIBED, refusalSituations, shapeSituations } from "../../nodes/situations.js";
 import { canMix, FEATURES, lessOpen, withoutOpenParts } from "../features/index.js";
 import { withFirstOutputs } from "../features/outputs.js";
@@ -109,5 +110,7 @@ export const scheduledRun: CaseKind<Script, GraphTrace> = {
   smaller: smallerFailures,
   renamed: (data) => [...withPlainerIds(profile, data), withFirstOutputs(data)],
   exhibit,
+  // A real engine may read and plan the whole graph before it starts a step.
+  timeoutFactor: ({ nodes }) => Math.min(Math.max(1, nodes.length / LARGEST_DESCRIBED), SCALE_TIMEOUT_FACTOR),
   dependsOnTiming: (data) => FEATURES.durable?.isIn(data) === true,
 };
