@@ -123,8 +123,8 @@ describe("in pytest", () => {
   it.each([
     ["a missing baseline", `${OPTIONS}, baseline="absent.json"`, "absent.json"],
     ["an unknown option", `${OPTIONS}, baselin="b.json"`, "--baselin"],
-    ["a missing claim", `module="todo.py", only=["${SOUND}"], require=["tracker:retry"]`, "retry"],
-    ["a run that judges nothing", 'module="slow.py", budget=3', "budget"],
+    ["a missing claim", `module="todo.py", only=["${SOUND}"], runs=1, require=["tracker:retry"]`, "retry"],
+    ["an inconclusive run", 'module="slow.py", budget=10', "A verdict needs about --budget"],
   ])("%s fails once", async (_, options, cause) => {
     const slow = "import time\ndef order_nodes(nodes): time.sleep(60)";
     const { code, tests, stdout } = await pytest(folderWith({ "todo.py": TODO, "slow.py": slow }), options);
@@ -135,7 +135,7 @@ describe("in pytest", () => {
   it("a note is a warning, and collecting runs nothing", async () => {
     const source = `open("loaded", "w")\n${edited(TODO, { render_for_llm: "render_for_LLM" })}`;
     const cwd = folderWith({ "todo.py": source });
-    const options = `module="todo.py", only=["${SOUND}"]`;
+    const options = `module="todo.py", only=["${SOUND}"], runs=1`;
     expect((await pytest(cwd, options, "--collect-only")).stdout).toContain(SOUND);
     expect(readdirSync(cwd)).not.toContain("loaded");
     expect((await pytest(cwd, options)).stdout).toContain("did you mean render_for_llm?");
