@@ -12,7 +12,7 @@ it("passes the published tracker", async () => {
 });
 
 it("fails it on strict alone, within five calls, when it claims that", async () => {
-  const { code, report } = await checked(["--seed", "1"], [...PUBLISHED, "strict"]);
+  const { code, report } = await checked(["--seed", "1", "--runs", "5"], [...PUBLISHED, "strict"]);
   expect(idsWith("failed", report)).toEqual(["tracker.strict"]);
   expect(
     report.requirements.find(({ status }) => status === "failed").counterexample.size,

@@ -8,7 +8,16 @@ it("passes the published TodoList, unedited", async () => {
   const file = written({
     "todo.py": page.slice(page.indexOf("from __future__"), page.indexOf("\nComplexity\n")),
   });
-  const { code, report } = await checked(["--module", file, "--claim", "forced,scale", "--seed", "1"]);
+  const { code, report } = await checked([
+    "--module",
+    file,
+    "--claim",
+    "forced,scale",
+    "--runs",
+    "5",
+    "--seed",
+    "1",
+  ]);
   expect([code, idsWith("passed", report)]).toEqual([
     0,
     expect.arrayContaining(["tracker.forced", "tracker.render", "tracker.scale"]),

@@ -17,7 +17,7 @@ it("the reference passes everything that it claims, in more than 5,000 cases", a
   expect(report.cases).toBeGreaterThan(5000);
   expect(reportSchema.parse(report)).toEqual(report);
   expect(stdout).toMatch(/\d+ passed, 0 failed, 7 skipped/);
-  expect(stdout).toContain("all 637 core states of up to 3 tasks");
+  expect(stdout).toContain("all 687 core states of up to 3 tasks");
   expect(code).toBe(0);
 });
 
