@@ -39,7 +39,7 @@ function avoid(prober: Prober, name: Avoidable, [profile, mismatch]: Seen): void
   prober.report({
     conclusion: `avoid ${name}`,
     saw: `${profile}, ${inWords(INPUTS[name], mismatch)}`,
-    warning: mismatch.aspect === "refused" ? undefined : WARNINGS.input,
+    warning: WARNINGS.input,
   });
 }
 

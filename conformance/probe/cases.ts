@@ -59,8 +59,10 @@ export function oddParts(
     repeats: [...make("t4 t5:t4,t4"), ...link("t5", "t4")],
   };
   if (profile in NODE_CASES) {
-    const ids = [...new Set([...MIXED_IDS, ...ID_FAMILIES.flatMap((family) => family.slice(0, 2))])];
-    const odd = chainOf(ids.filter((id) => profile !== "graph" || graph.allowsId(id)).slice(0, nodes));
+    const families = ID_FAMILIES.map((family) => family.filter(graph.allowsId));
+    // Joined into one id, a family still has every character that a system might reserve.
+    const ids = [...MIXED_IDS, ...families.flatMap((family) => [...family.slice(0, 2), family.join("")])];
+    const odd = chainOf([...new Set(ids)].slice(0, nodes));
     const errors = nodesOf("t6 t7:t6").map((node) => ({ ...node, ...gives({ error: "none" }) }));
     return { ...shared, "odd-ids": odd, ...(profile === "graph" && { "error-keys": errors }) };
   }

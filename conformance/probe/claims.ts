@@ -28,7 +28,7 @@ interface Question {
 }
 
 const FEW_STEPS = 4;
-const NODES_TO_SORT = 12;
+const NODES_TO_SORT = 40;
 
 /** Whether the claim holds, if that could be seen. */
 async function ask(prober: Prober, rules: ClaimRules, question: Question): Promise<boolean | undefined> {
@@ -56,15 +56,28 @@ async function works(prober: Prober, name: string): Promise<boolean> {
   return !mismatch;
 }
 
+/** A tree is the second choice, for a sorter that takes no fan-out: on one, a depth-first search can look stable. */
 async function findStable(prober: Prober): Promise<boolean> {
   const width = Math.min(NODES_TO_SORT, mostNodes(prober.limits));
-  const nodes = drawFor(["stable"], (random) =>
-    shuffled(random, largeShape(random, "tree", { depth: width, width }), (position) => `t${position}`),
-  );
   const given = `${width} shuffled nodes`;
-  const cases = [caseOf("order", nodes, new Set())];
-  const held = "it broke every tie by position";
-  return (await ask(prober, order, { claim: "stable", given, held, cases })) !== undefined;
+  for (const shape of ["comb", "tree"] as const) {
+    const nodes = drawFor(["stable"], (random) =>
+      random.shuffle(
+        shuffled(random, largeShape(random, shape, { depth: width, width }), (place) => `t${place}`),
+      ),
+    );
+    const trial = await prober.run(caseOf("order", nodes, new Set()), ["stable"]);
+    const mismatch = trial?.trace.mismatch;
+    if (trial && (!mismatch || mismatch.aspect === "stable")) {
+      const saw = mismatch
+        ? "it broke a tie in another way than by position"
+        : "it broke every tie by position";
+      prober.decide(order, "stable", !mismatch, `given ${given}, ${saw}`);
+      return true;
+    }
+    if (mismatch && shape === "tree") prober.fault("order", given, mismatch);
+  }
+  return false;
 }
 
 async function findForcing(prober: Prober): Promise<void> {

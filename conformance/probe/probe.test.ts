@@ -1,4 +1,5 @@
 import { setTimeout } from "node:timers/promises";
+import toposort from "toposort";
 import { describe, expect, it } from "vitest";
 import { unstable } from "../../evidence/faulty/order/ordering.js";
 import { List } from "../../evidence/sound/list.js";
@@ -15,7 +16,11 @@ async function probed(parts, settle = 20) {
   const implementation = { name: "small", version: "1", ...parts };
   const findings = [];
   const onFinding = (finding) => findings.push(finding);
-  const result = await probe(inProcess(adapterFor(implementation), 200), { settle, onFinding });
+  const result = await probe(inProcess(adapterFor(implementation), 200), {
+    timeout: 1000,
+    settle,
+    onFinding,
+  });
   expect(result.runs).toBeLessThanOrEqual(30);
   const warned = findings.filter(({ warning }) => warning).map(({ conclusion }) => conclusion);
   const verdict = async () => {
@@ -99,19 +104,20 @@ const edges = (nodes) => nodes.flatMap(({ depends_on }) => [...new Set(depends_o
 const repeats = (items) => new Set(items).size < items.length;
 
 it.each([
-  ["empty", refuses((nodes) => nodes.length === 0), false],
-  ["odd-ids", refuses((nodes) => nodes.some(({ id }) => /\W/.test(id))), false],
-  ["repeats", refuses((nodes) => nodes.some(({ depends_on }) => repeats(depends_on))), false],
-  ["fan-out", refuses((nodes) => repeats(edges(nodes))), false],
-  ["cycles", accepts(hasCycle), true],
-  ["self-loops", accepts((nodes) => nodes.some(({ id, depends_on }) => depends_on.includes(id))), true],
-  ["partial-cycles", accepts((nodes) => hasCycle(nodes) && nodes.some((node) => !node.depends_on[0])), true],
-  ["duplicates", accepts(duplicateId), true],
-  ["unknown", (nodes) => unknownId(nodes) && new Promise(() => {}), true],
-])("it proposes to avoid only %s, and warns unless it saw a plain refusal", async (name, instead, warns) => {
+  ["empty", refuses((nodes) => nodes.length === 0)],
+  ["odd-ids", refuses((nodes) => nodes.some(({ id }) => /\W/.test(id)))],
+  ["odd-ids", refuses((nodes) => nodes.some(({ id }) => id.includes("|")))],
+  ["repeats", refuses((nodes) => nodes.some(({ depends_on }) => repeats(depends_on)))],
+  ["fan-out", refuses((nodes) => repeats(edges(nodes)))],
+  ["cycles", accepts(hasCycle)],
+  ["self-loops", accepts((nodes) => nodes.some(({ id, depends_on }) => depends_on.includes(id)))],
+  ["partial-cycles", accepts((nodes) => hasCycle(nodes) && nodes.some((node) => !node.depends_on[0]))],
+  ["duplicates", accepts(duplicateId)],
+  ["unknown", (nodes) => unknownId(nodes) && new Promise(() => {})],
+])("it proposes to avoid only %s, and warns that this may be a fault", async (name, instead) => {
   const { profiles, limits, warned, verdict } = await probed(sorter(instead));
   expect([profiles, limits]).toEqual([{ order: ["stable", "validates"] }, { avoid: [name] }]);
-  expect(warned).toEqual(warns ? [`avoid ${name}`] : []);
+  expect(warned).toEqual([`avoid ${name}`]);
   expect(await verdict()).toEqual(["passed"]);
 });
 
@@ -125,6 +131,18 @@ it.each([
   const sorts = (nodes) => Object.assign(new Sorter(), unstable[name]).sort(nodes);
   const { profiles, warned } = await probed(sorter(sorts, ["stable", "scale"]));
   expect([profiles.order, warned]).toEqual([["scale", "validates"], ["order: not stable"]]);
+});
+
+it("it does not take toposort, which is stable on trees, for stable", async () => {
+  const pairs = (nodes) => nodes.flatMap(({ id, depends_on }) => depends_on.map((on) => [on, id]));
+  const sorts = (nodes) =>
+    refusalOf(nodes) ?? {
+      order: toposort.array(
+        nodes.map(({ id }) => id),
+        pairs(nodes),
+      ),
+    };
+  expect((await probed(sorter(sorts))).profiles.order).toEqual(["validates"]);
 });
 
 it("an implementation that checks no id needs no limit, unless it is a plan executor", async () => {

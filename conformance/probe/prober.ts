@@ -1,3 +1,4 @@
+import { excerpt } from "../../text/excerpt.js";
 import type { Mismatch, TestCase } from "../core/case-kind.js";
 import type { AdapterPool } from "../protocol/adapter-pool.js";
 import type { ClaimRules } from "../protocol/claims.js";
@@ -6,8 +7,8 @@ import { CaseRunner, type Trial } from "../runner/case-runner.js";
 import { maySend } from "../runner/fitting.js";
 
 export const MOST_RUNS = 30;
-/** Once a profile has answered, a silence is taken for a hang if it is unusual and this many times `--settle`. */
-const SETTLES_IN_A_HANG = 10;
+/** Of what an adapter said, a line holds this many characters. */
+const QUOTED_LENGTH = 120;
 
 export interface Finding {
   /** What follows from it, such as `graph: eager` or `avoid cycles`. */
@@ -21,18 +22,18 @@ export const WARNINGS = {
   input: "This is a fault, unless the system's docs rule such input out.",
   claim: "It claims this now, so this is a fault if the system's docs promise it.",
   fault: "This is a fault that no claim or limit explains. dagcheck check will show it.",
+  hang: "If it is only slow, raise --timeout. Otherwise this is a fault that no claim or limit explains.",
 };
 
 export class OutOfRuns extends Error {}
 
 export function inWords(given: string, { subject, expected, actual }: Mismatch): string {
-  return `given ${given}: ${subject}: expected ${expected}, got ${actual}`;
+  return `given ${given}: ${subject}: expected ${expected}, got ${excerpt(actual, QUOTED_LENGTH)}`;
 }
 
 /** Runs single cases under trial claims, and keeps the claims and limits that have been found so far. */
 export class Prober {
   runs = 0;
-  readonly #runners = new Map<string, CaseRunner>();
 
   constructor(
     private readonly pool: AdapterPool,
@@ -47,11 +48,7 @@ export class Prober {
     if (!maySend(testCase, terms)) return undefined;
     if (this.runs + runs > MOST_RUNS) throw new OutOfRuns();
     this.runs += runs;
-    const earlier = this.#runners.get(testCase.kind.name);
-    const runner = earlier ?? new CaseRunner(terms, SETTLES_IN_A_HANG * this.pool.settle);
-    this.#runners.set(testCase.kind.name, runner);
-    runner.terms = terms;
-    return runner.run(this.pool, testCase, { brief: earlier !== undefined });
+    return new CaseRunner(terms).run(this.pool, testCase);
   }
 
   /** Reports a mismatch that the case was not looking for. */
@@ -59,7 +56,7 @@ export class Prober {
     this.report({
       conclusion: `${profile}: a fault`,
       saw: inWords(given, mismatch),
-      warning: WARNINGS.fault,
+      warning: mismatch.aspect === "hang" ? WARNINGS.hang : WARNINGS.fault,
     });
   }
 

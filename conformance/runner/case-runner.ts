@@ -35,16 +35,11 @@ export class CaseRunner {
   #hasLogged = false;
 
   /** `terms` loses the claims that have been disproved. */
-  constructor(
-    public terms: Terms,
-    private readonly leastUnusualMs = 0,
-  ) {}
+  constructor(public terms: Terms) {}
 
   /** How long a silence must last to look like a hang, going by this adapter's answers so far. */
   unusualSilence(timeoutFactor = 1): number {
-    return Math.ceil(
-      Math.max(UNUSUAL.leastMs, this.leastUnusualMs, UNUSUAL.factor * this.#longestSilence * timeoutFactor),
-    );
+    return Math.ceil(Math.max(UNUSUAL.leastMs, UNUSUAL.factor * this.#longestSilence * timeoutFactor));
   }
 
   /** A `brief` run takes an unusual silence for a time-out. No verdict rests on one. */

@@ -7,7 +7,7 @@ const CYCLE = new Error("onCycle was called");
 await serve({
   ...installed("graph-run"),
   graph: {
-    capabilities: ["parallel", "eager", "scale"],
+    capabilities: ["parallel", "eager", "fail-fast", "scale"],
     async run({ steps }, runStep) {
       const dependencies = new Map(steps.map(({ id, depends_on }) => [id, depends_on]));
       try {

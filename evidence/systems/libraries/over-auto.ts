@@ -7,7 +7,7 @@ type Auto = (tasks: Record<string, Task>, concurrency: number, callback: Done) =
 /** The graph profile on `auto`, which async and neo-async both have. */
 export function overAuto(auto: Auto): GraphImplementation {
   return {
-    capabilities: ["parallel", "eager", "limit", "scale"],
+    capabilities: ["parallel", "eager", "limit", "fail-fast", "scale"],
     run: ({ steps, concurrency = Infinity }, runStep) =>
       new Promise((resolve, reject) => {
         // A cycle is reported by throwing: from `auto` itself, or from the callback of a task.
