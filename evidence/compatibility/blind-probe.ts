@@ -25,6 +25,5 @@ const { command = [], module, timeout } = SUBJECTS.find(({ id }) => id === proce
 const started = module ? (await moduleAdapter(module, [], LOADING_MS)).command : command;
 const { proposal } = await probe(Object.assign(child(started), { amend }), {
   timeout,
-  onFinding: (finding) => console.error(Object.values(finding).filter(Boolean).join(" | ")),
 });
 console.log(JSON.stringify(proposal));

@@ -1,4 +1,5 @@
 import type { Report } from "../../conformance/core/report.js";
+import type { Limits } from "../../conformance/protocol/limits.js";
 import type { Checked, Finding, Subject } from "./subject.js";
 
 function failedIn({ requirements }: Report): string[] {
@@ -16,6 +17,22 @@ export function failuresThrough(finding: Finding, checked: Checked[]): string[] 
     .filter(({ findings }) => findings.includes(finding))
     .flatMap(({ report }) => failedIn(report));
   return finding.requirements.filter((id) => failed.includes(id));
+}
+
+function termsOf(profiles: Record<string, string[]>, { workers, avoid = [] }: Limits = {}): string[] {
+  const limits = [...avoid.map((name) => `avoid ${name}`), ...(workers ? [`workers ${workers}`] : [])];
+  return [...Object.values(profiles).flat(), ...limits];
+}
+
+/** What the probe would add to an adapter's claims and limits, as in `+eager`, and what it would take away. */
+export function probeChanges({ report, proposal }: Checked): string[] | undefined {
+  if (!proposal) return undefined;
+  const own = termsOf(report.implementation.profiles, report.limits);
+  const proposed = termsOf(proposal.profiles, proposal.limits);
+  return [
+    ...proposed.filter((term) => !own.includes(term)).map((term) => `+${term}`),
+    ...own.filter((term) => !proposed.includes(term)).map((term) => `-${term}`),
+  ];
 }
 
 /** Where the reports and the findings differ: each failure needs a finding, and each finding a failure. */

@@ -1,6 +1,6 @@
 import { markdownTable } from "markdown-table";
 import { limitsText, nameOf } from "../../conformance/reporters/summary.js";
-import { failuresThrough, findingsOf } from "./disagreements.js";
+import { failuresThrough, findingsOf, probeChanges } from "./disagreements.js";
 import { LIBRARIES } from "./libraries.js";
 import { SEED } from "./record.js";
 import { REPRODUCTIONS } from "./reproduce.js";
@@ -36,9 +36,20 @@ ${entries(checked, "difference")}
 ## What was checked
 
 Each adapter only translates, and claims what the system's docs promise. The libraries are also tried on \`scale\`. The
-seed is ${SEED}.
+seed is ${SEED}. Runners and trackers had a \`--budget\`, on two cores that other work kept busy.
 
-${markdownTable([["System", "Passed", "Failed", "Cases", "Limits and notes"], ...rows], { alignDelimiters: false })}
+${markdownTable([["System", "Verdict", "Cases", "Seconds", "Limits and notes"], ...rows], { alignDelimiters: false })}
+
+## What \`dagcheck probe\` proposes
+
+With an adapter's own claims and limits hidden, a probe finds them again, apart from these:
+
+${probeEntries(checked)}
+
+An added claim held in the probe's few runs, but the system's docs do not promise it. An added limit would hide a finding
+above, and the probe warns of that. The shell bridge hides ids from its tool, so a probe sees no need for \`odd-ids\`.
+
+## Running it again
 
 To remake this page, run \`npm run compatibility\` in a clone, on Debian, as root and with \`micromamba\`. Add
 \`-- langgraph\` to check one system. It installs all but ABI-Core, which keeps its recorded report unless \`python3\` can
@@ -63,16 +74,26 @@ function sourceLink(source: string): string {
   return URL.canParse(source) ? `[its docs](${source})` : source;
 }
 
-function row({ report, note }: Checked): string[] {
-  const count = (wanted: string): string =>
-    `${report.requirements.filter(({ status }) => status === wanted).length}`;
-  const cases = report.requirements.reduce((sum, { cases }) => sum + cases, 0).toLocaleString("en");
+function row(checked: Checked): string[] {
+  const { report, note } = checked;
   const limits = limitsText(report);
   return [
     nameOf(report),
-    count("passed"),
-    count("failed"),
-    report.incomplete ? `${cases}, cut short at ${report.settings.budget} s` : cases,
+    report.verdict,
+    `${report.cases?.toLocaleString("en") ?? ""}`,
+    `${Math.round(report.ms / 1000)}`,
     [limits && `Limits: ${limits}.`, note].filter(Boolean).join(" "),
   ];
+}
+
+/** A line for each way in which the probe differs, with the systems for which it does. */
+function probeEntries(checked: Checked[]): string {
+  const names = new Map<string, string[]>();
+  for (const one of checked)
+    for (const change of probeChanges(one) ?? [])
+      names.set(change, [...(names.get(change) ?? []), one.report.implementation.name]);
+  return [...names]
+    .sort(([a], [b]) => (a < b ? -1 : 1))
+    .map(([change, systems]) => `- \`${change}\`: ${systems.join(", ")}`)
+    .join("\n");
 }

@@ -2,19 +2,21 @@ import { fromCondaForge, fromDebian, fromNpm } from "./installations.js";
 import type { Finding, Installation, Subject } from "./subject.js";
 
 const BUDGET = 120;
+/** For one that is quick to start and to answer. */
+const SHORT_BUDGET = 45;
 
 function bridged(id: string, installation: Installation, ...findings: Finding[]): Subject {
   const command = ["node", "dist/cli/main.js", "bridge", `evidence/systems/runners/${id}.sh`];
-  return { id, command, budget: BUDGET, installation, findings };
+  return { id, command, budget: SHORT_BUDGET, timeout: 20_000, installation, findings };
 }
 
-function pythonModule(id: string, installation: Installation): Subject {
+function pythonModule(id: string, installation: Installation, ...findings: Finding[]): Subject {
   return {
     id,
     module: `evidence/systems/runners/${id}_module.py`,
     budget: BUDGET,
     installation,
-    findings: [],
+    findings,
   };
 }
 
@@ -137,9 +139,10 @@ export const RUNNERS: Subject[] = [
   bridged("ninja", fromDebian("ninja-build", "ninja")),
   {
     ...bridged("turborepo", fromNpm("turbo")),
+    budget: BUDGET,
     note: "To save time, a shell script stands in for `npm run`.",
   },
-  bridged("wireit", fromNpm("wireit", "--omit=dev")),
+  { ...bridged("wireit", fromNpm("wireit", "--omit=dev")), budget: BUDGET },
   bridged("just", fromCondaForge("just", "1.48.1"), {
     title: "just with `[parallel]` runs a failed recipe again",
     requirements: ["graph.starts-once"],
@@ -150,10 +153,19 @@ export const RUNNERS: Subject[] = [
     reproduction: "just-failed-dependency.sh",
     prints: ["test runs", "test runs"],
   }),
-  pythonModule("doit", fromCondaForge("doit", "0.37.0")),
+  pythonModule("doit", fromCondaForge("doit", "0.37.0"), {
+    title: "doit hangs on some cycles",
+    requirements: ["graph.refuses-cycles"],
+    kind: "difference",
+    explanation:
+      "It misses a cycle if one task depends on two tasks of it, and then waits for ever or, without threads, " +
+      "crashes. It refuses other cycles, but its docs promise nothing about them.",
+    reproduction: "doit-cycle.sh",
+    prints: ["no end after 10 s"],
+  }),
   {
     ...pythonModule("airflow", fromCondaForge("apache-airflow", "3.1.8", "greenlet", "sqlalchemy<2.1")),
-    budget: 600,
+    budget: 300,
     timeout: 60_000,
     note:
       "`dag.test()` runs one task at a time, so `parallel` is not claimed. To save time, the adapter keeps one API " +

@@ -1,4 +1,5 @@
 import type { Report } from "../../conformance/core/report.js";
+import type { Probed } from "../../conformance/probe/probe.js";
 
 /** Why a system fails some requirements, shown on the system alone. */
 export interface Finding {
@@ -49,4 +50,6 @@ export interface Subject {
 
 export interface Checked extends Subject {
   report: Report;
+  /** What a probe proposed with the adapter's own claims and limits hidden. */
+  proposal?: Probed["proposal"];
 }
