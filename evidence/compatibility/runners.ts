@@ -67,7 +67,8 @@ export const RUNNERS: Subject[] = [
         title: "LangGraph resumes without a node that never ran",
         requirements: ["graph.resume", "graph.attempts"],
         kind: "defect",
-        explanation: "A node that still waits for a slot when the run is stopped is saved as a success.",
+        explanation:
+          "A node that still waits for a slot when the run is stopped is saved as a success. In a check, the defect above can hide this one.",
         docs: {
           quote:
             "LangGraph stores pending checkpoint writes from any other nodes that completed successfully",
@@ -75,28 +76,33 @@ export const RUNNERS: Subject[] = [
         },
         reproduction: "langgraph-resume.mjs",
         prints: ["failed", "resumed: { a: 'ran', b: 'ran' }"],
+        rare: true,
       },
     ],
   },
   {
     ...bridged("go-task", GO_TASK, GO_TASK_FAILED_DEPENDENCY),
+    budget: BUDGET,
     note: "Ctrl-C only fails the running commands, so `cancel` is not claimed.",
   },
-  bridged("go-task-failfast", GO_TASK, GO_TASK_FAILED_DEPENDENCY, {
-    title: "go-task with `--failfast` can start a task after a failure",
-    requirements: ["graph.fail-fast"],
-    kind: "defect",
-    explanation:
-      "Under `--concurrency`, the failed task frees its slot before the run is stopped, and a waiting task can " +
-      "take it. This is a race, seen in 3 of 71 tries on a busy machine.",
-    docs: {
-      quote: "When running tasks in parallel, stop all tasks if one fails",
-      source: "its reference, on `TASK_FAILFAST`",
-    },
-    reproduction: "go-task-failfast.sh",
-    prints: ["started after the failure"],
-    rare: true,
-  }),
+  {
+    ...bridged("go-task-failfast", GO_TASK, GO_TASK_FAILED_DEPENDENCY, {
+      title: "go-task with `--failfast` can start a task after a failure",
+      requirements: ["graph.fail-fast"],
+      kind: "defect",
+      explanation:
+        "Under `--concurrency`, the failed task frees its slot before the run is stopped, and a waiting task can " +
+        "take it. This is a race, seen in 3 of 71 tries on a busy machine.",
+      docs: {
+        quote: "When running tasks in parallel, stop all tasks if one fails",
+        source: "its reference, on `TASK_FAILFAST`",
+      },
+      reproduction: "go-task-failfast.sh",
+      prints: ["started after the failure"],
+      rare: true,
+    }),
+    budget: BUDGET,
+  },
   {
     id: "abi-core",
     module: "evidence/systems/runners/abi_core_adapter.py",
@@ -145,7 +151,7 @@ export const RUNNERS: Subject[] = [
   { ...bridged("wireit", fromNpm("wireit", "--omit=dev")), budget: BUDGET },
   bridged("just", fromCondaForge("just", "1.48.1"), {
     title: "just with `[parallel]` runs a failed recipe again",
-    requirements: ["graph.starts-once"],
+    requirements: ["graph.starts-once", "graph.targets"],
     kind: "defect",
     explanation:
       "It remembers only the recipes that succeeded, so each parallel dependent tries a failed one anew.",

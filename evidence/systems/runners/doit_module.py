@@ -19,8 +19,9 @@ RunStep = Callable[[str, Json], Json]
 
 NAME, VERSION = "doit", version("doit")
 CAPABILITIES = ["validates", "eager", "continue", "limit", "targets", "resume", "rerun", "empty-steps"]
+THREADS = 8
 # It refuses a cycle only when it gets there.
-LIMITS = {"avoid": ["odd-ids", "partial-cycles"]}
+LIMITS = {"workers": THREADS, "avoid": ["odd-ids", "partial-cycles"]}
 
 SUCCEEDED, NOT_RUN = 0, 3
 REFUSALS = ("Cyclic/recursive dependencies", "does not exist", "duplicated definition")
@@ -75,7 +76,7 @@ def run_graph(run: Json, run_step: RunStep) -> Json:
             "reporter": "zero",
             "continue": True,
             "par_type": "thread",
-            "num_process": run.get("concurrency", len(steps)),
+            "num_process": run.get("concurrency", THREADS),
         },
     }
     with redirect_stderr(io.StringIO()) as errors:
