@@ -232,7 +232,9 @@ export class GraphDriver {
         what || this.#state.couldHaveStarted ? [] : this.#noteAwaited(idsOf(runnable(this.#state)));
       const expected =
         what ?? (awaited.length > 0 ? `a start of ${listOf(awaited)}, or the result` : "the result");
-      const hint = what && "An adapter must answer ping also while it awaits a step's reply.";
+      const hint = what
+        ? "An adapter must answer ping also while it awaits a step's reply."
+        : "If it is only slow, raise --timeout.";
       this.#fail({
         aspect: "hang",
         subject: "the run",
