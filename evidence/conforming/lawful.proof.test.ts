@@ -15,8 +15,9 @@ async function expectPass(expect, subject, options) {
 
 describe.each(PROFILE_NAMES)("a contrary %s passes with every pair of capabilities and limits", (profile) => {
   const hellos = hellosForEveryPair(profile).map((hello, seed) => ({ ...hello, seed }));
+  // The small cases take long and differ little from one hello to the next, so every third gets them.
   test.concurrent.for(hellos)("$claims $limits", ({ seed, ...hello }, { expect }) =>
-    expectPass(expect, contrary(profile, seed, hello), { seed, runs: 10 }),
+    expectPass(expect, contrary(profile, seed, hello), { seed, runs: 10, withoutSmall: seed % 3 > 0 }),
   );
 });
 
@@ -41,7 +42,8 @@ describe("the code that the faults are planted in passes without them", () => {
   const narrowed = new Map(
     FAULTS.filter(({ claims }) => claims).map((fault) => [`${fault.blame} ${fault.claims}`, fault]),
   );
+  const drawn = new Map();
   test.concurrent.for([...narrowed.values()])("$blame with the claims $claims", (fault, { expect }) =>
-    expectPass(expect, fault.unpatched(), { seed: 1, only: [fault.blame] }),
+    expectPass(expect, fault.unpatched(), { seed: 1, only: [fault.blame], drawn }),
   );
 });

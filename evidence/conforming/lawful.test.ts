@@ -9,7 +9,7 @@ const SEED = 8;
 
 // lawful.proof.test.ts runs more cases, on every pair of capabilities.
 test.concurrent.for(Object.keys(LAWFUL))("the lawful implementation %s passes", async (name, { expect }) => {
-  const report = await checkLawful(LAWFUL[name](SEED), { seed: SEED, runs: 3, generatedOnly: true });
+  const report = await checkLawful(LAWFUL[name](SEED), { seed: SEED, runs: 3, withoutSmall: true });
   expect(alarmsIn(report)).toEqual([]);
   expect(report.requirements.filter(({ status }) => status === "passed").length).toBeGreaterThan(8);
 });
