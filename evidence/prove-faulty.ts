@@ -11,17 +11,20 @@ const command = new Command("npm run prove:faulty --")
   .option("--seeds <n>", "how many seeds", Number, 10)
   .option("--from <n>", "the first seed", Number, 1)
   .option("--whole", "go on after the fault is caught, and count the cards that it gives")
+  .option("--shipped", "only the kinds that a published scheduler has had, and by generated cases alone")
   .option("--verbose", "list the caught faults too")
   .parse();
-const options = command.opts<{ seeds: number; from: number; whole?: true; verbose?: true }>();
+const options = command.opts<{ seeds: number; from: number; whole?: true; shipped?: true; verbose?: true }>();
 
-const faults = faultsMatching(command.args);
+const faults = faultsMatching(command.args).filter(
+  ({ shipped, blame }) => !options.shipped || (shipped && !blame.endsWith(".scale")),
+);
 const escaped = new Set<Fault>();
 const sizes: number[] = [];
 let alone = 0;
 
 for (let seed = options.from; seed < options.from + options.seeds; seed++) {
-  const check = { seed, whole: options.whole, drawn: new Map() };
+  const check = { seed, whole: options.whole, generatedOnly: options.shipped, drawn: new Map() };
   await concurrently(faults, async (fault) => {
     const report = await checkFault(fault, check);
     const { requirements, cases, requests, ms } = report;

@@ -16,7 +16,7 @@ export function listOf(items: readonly unknown[]): string {
   return `[${items.map((item) => quote(item)).join(", ")}]`;
 }
 
-export function nodeLine(noun: string, { id, depends_on }: Node): string {
+function nodeLine(noun: string, { id, depends_on }: Node): string {
   return `${noun} ${quote(id)}${depends_on.length > 0 ? ` on ${listOf(depends_on)}` : ""}`;
 }
 

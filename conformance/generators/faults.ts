@@ -68,7 +68,7 @@ export function plantRepeats<N extends Node>(random: Random, nodes: N[]): N[] {
   return nodes.map((node) => ({ ...node, depends_on: withRepeats(random, node.depends_on) }));
 }
 
-export function withRepeats<T>(random: Random, items: T[]): T[] {
+function withRepeats<T>(random: Random, items: T[]): T[] {
   if (items.length === 0) return items;
   return range(random.int(0, 2)).reduce((all) => inserted(random, all, random.pick(items)), items);
 }

@@ -49,10 +49,7 @@ function verdictRow(column: Column): string[] {
   return [nameCell(label), verdict, ...totalsOf(column).map(String), failures.join(", ")];
 }
 
-export function tableMarkdown(
-  { profile, columns, rows }: Table,
-  cell: (cell: Cell) => string = linkedMark,
-): string {
+function tableMarkdown({ profile, columns, rows }: Table, cell: (cell: Cell) => string = linkedMark): string {
   return markdownTable(
     [
       [prose(profile), ...columns.map(({ label }) => nameCell(label))],

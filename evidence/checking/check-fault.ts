@@ -18,17 +18,24 @@ const SHORT_TIMEOUT = 300;
 export interface FaultCheck extends Pick<SuiteOptions, "seed" | "runs" | "drawn"> {
   /** Goes on after the fault has been blamed as it should be, to see what else it is blamed on. */
   whole?: boolean;
+  /** Leaves out the written cases of the opening, and the small cases. */
+  generatedOnly?: boolean;
 }
 
 /** The default check of a fault's profile. */
-export async function checkFault(fault: Fault, { whole, ...options }: FaultCheck): Promise<Report> {
+export async function checkFault(
+  fault: Fault,
+  { whole, generatedOnly, ...options }: FaultCheck,
+): Promise<Report> {
   const timeout = fault.hangs ? SHORT_TIMEOUT : DEFAULT_TIMEOUT;
   const launch = fault.stdio
     ? child([process.execPath, MAIN, fault.name])
     : inProcess(adapterFor(withEveryProfile(fault)), timeout);
   const stop = new AbortController();
-  const { report } = await runSuite(PROFILES, launch, {
+  const profiles = generatedOnly ? PROFILES.map((each) => ({ ...each, written: undefined })) : PROFILES;
+  const { report } = await runSuite(profiles, launch, {
     ...options,
+    withoutSmall: generatedOnly,
     timeout,
     only: [fault.profile],
     signal: stop.signal,

@@ -5,7 +5,7 @@ import { PROFILE_NAMES } from "../../conformance/profiles/registry.js";
 import { checkFault, failedIds } from "../checking/check-fault.js";
 import { choice } from "../conforming/choices.js";
 import { countDistinct, FAULTS, faultsMatching, withEveryProfile } from "./index.js";
-import { labelOf, NEED_A_SIZE, needsSizeKillOrRace } from "./needs.js";
+import { needsKillOrRace } from "./needs.js";
 
 test("each requirement has a fault that breaks it, and each fault breaks a requirement", () => {
   expect(new Set(FAULTS.map(({ blame }) => blame))).toEqual(new Set(REQUIREMENTS.map(({ id }) => id)));
@@ -26,13 +26,13 @@ test("a fault that is checked among all profiles has an adapter that claims them
     expect(Object.keys(helloOf(withEveryProfile(fault)).profiles), fault.name).toEqual([...PROFILE_NAMES]);
 });
 
-test("every label that is said to need a size belongs to a fault", () => {
-  expect(FAULTS.map(labelOf)).toEqual(expect.arrayContaining(NEED_A_SIZE));
-});
-
 // faulty.proof.test.ts checks them all.
 const SAMPLE = FAULTS.filter(
-  (fault) => !needsSizeKillOrRace(fault) && !fault.hangs && choice(25, fault.name) === 0,
+  (fault) =>
+    !needsKillOrRace(fault) &&
+    !fault.blame.endsWith(".scale") &&
+    !fault.hangs &&
+    choice(50, fault.name) === 0,
 );
 const drawn = new Map();
 

@@ -132,7 +132,7 @@ export function wrongInputs(state: GraphState, id: string, given: JsonObject): G
 }
 
 /** For starts that were due in this state, and came only after other steps had been answered. */
-export function lateStart(state: GraphState, workers: number | undefined): GraphMismatch {
+function lateStart(state: GraphState, workers: number | undefined): GraphMismatch {
   const [byLevel] = due(
     { ...state, claims: new Set([...state.claims].filter((claim) => claim !== "eager")) },
     workers,

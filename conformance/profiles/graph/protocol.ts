@@ -49,7 +49,7 @@ export const graphStep = node.extend({
 });
 export type GraphStep = z.infer<typeof graphStep>;
 
-export const stepReply = z.union([
+const stepReply = z.union([
   z.object({ error: name }),
   z.object({ skipped: z.literal(true) }),
   z.object({ output: json }),

@@ -33,7 +33,7 @@ const PLANTERS: [Reason, Planter][] = [
   ["unknown", plantUnknown],
 ];
 const AVOIDED_AS = { cycle: "cycles", duplicate: "duplicates", unknown: "unknown" } as const;
-const ODDS = { repeats: 0.15, oddIds: 0.15, secondFault: 0.25 };
+const ODDS = { repeats: 0.15, oddIds: 0.25, secondFault: 0.25 };
 const SMALLEST_IN_OPENING = 6;
 
 /** How a profile's cases are drawn, besides their graph. */
