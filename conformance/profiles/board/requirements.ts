@@ -90,6 +90,9 @@ const requirements: Requirement[] = [
         "a repeating add on a task that is ready",
         "a repeating add on tasks that are all done",
         "a finish of a task that an add has just repeated",
+        ...(terms.claims.has("unlink")
+          ? ["an unlink of a dependency that an add repeated, or the refusal of that add"]
+          : []),
       ),
     owns: ["repeated dependencies"],
   },
@@ -198,7 +201,13 @@ const requirements: Requirement[] = [
     sentence: "An unlink takes away one dependency, and no other.",
     needs: ["unlink"],
     harm: "work",
-    essential: ["an unlink that leaves its task ready", "an unlink that leaves its task blocked"],
+    essential: (terms) => [
+      "an unlink that leaves its task ready",
+      "an unlink that leaves its task blocked",
+      ...(terms.claims.has("link")
+        ? unless(terms, "repeats", "an unlink of a dependency that was linked twice")
+        : []),
+    ],
     owns: ["unlink"],
   },
   {

@@ -33,6 +33,7 @@ export function situations(made: Made, past: Made[]): string[] {
       "an add or link on a subtask",
     ),
     ...ofSequel(made, past).map((situation) => `${move} ${situation}`),
+    ...ofRepeat(made, past),
     ...when(isRefused || mayRefuse(before.tasks, call), "a call that may be refused"),
     ...when(answer === undefined ? isRefused : isRefusal(answer), "a refusal"),
   ];
@@ -77,6 +78,22 @@ function ofSequel({ call }: Made, past: Made[]): string[] {
     on.length > 1 && on.every((id) => "id" in call && id === call.id),
     "of a task that an add has just repeated",
   );
+}
+
+/** One unlink must take away a dependency that was given twice. After an add that was refused, none is left to try. */
+function ofRepeat({ call, answer }: Made, past: Made[]): string[] {
+  const ofAdd = "an unlink of a dependency that an add repeated, or the refusal of that add";
+  if (call.op !== "unlink") return when(repeatsDependency(call) && isRefusal(answer), ofAdd);
+  const latest = past.findLast((made) => isWrite(made.call) && made.call.id === call.id);
+  const given =
+    latest && "on" in latest.call ? [latest.call.on].flat().filter((on) => on === call.on).length : 0;
+  return [
+    ...when(given > 1, ofAdd),
+    ...when(
+      given > 0 && latest && isLinked(latest.before.tasks, latest.call),
+      "an unlink of a dependency that was linked twice",
+    ),
+  ];
 }
 
 /** Whether the call's task is all that some dependent waits for. */

@@ -51,7 +51,8 @@ function extend<S extends State, C extends Call>(
       return !hasChoice;
     }
     const isNew = situations.some((situation) => !seen.has(situation)) || random.chance(0.05);
-    if (isNew && made.after !== made.before && (changes(made) || random.chance(0.2))) reached.push(way);
+    const leavesTrace = made.after !== made.before || rules.needsAnswer(made);
+    if (isNew && leavesTrace && (changes(made) || random.chance(0.2))) reached.push(way);
     for (const situation of situations) seen.add(situation);
   }
   builder.past = start;
