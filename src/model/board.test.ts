@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { boardHistory } from "../../conformance/arbitraries.js";
-import { apply, mayRefuse, maySend, mustRefuse, ready } from "./board.js";
+import { apply, mayRefuse, maySend, mustRefuse, ready, UNKNOWN } from "./board.js";
 import { reasonsToRefuse } from "./order.js";
 
 const CAPABILITIES = [
@@ -70,4 +70,37 @@ test("a blocked task with a dependent is neither cancelled nor removed", () => {
 test("a remove may be refused for a task that has ended or has a dependent", () => {
   const board = [task("a", "open"), task("b", "held", "a"), task("c", "done"), task("d", "cancelled")];
   expect(idsOf(board.filter(({ id }) => mayRefuse(board, { op: "remove", id })))).toEqual(["a", "c", "d"]);
+});
+
+test.each([
+  ["guards-start", { op: "set", id: "t2", state: "active" }],
+  ["guards-done", { op: "set", id: "t2", state: "done" }],
+  ["refuses-unknown", { op: "add", id: "t3", on: ["t1", UNKNOWN] }],
+  ["refuses-unknown-links", { op: "link", id: "t2", on: UNKNOWN }],
+])("%s has a call sent that must be refused, and that is otherwise never sent", (guard, write) => {
+  const board = [task("t1", "active"), task("t2", "open", "t1")];
+  const claims = new Set([...ALL, guard]);
+  expect([maySend(board, write, claims), mustRefuse(board, write, claims)]).toEqual([true, true]);
+  expect(maySend(board, write, ALL)).toBe(false);
+});
+
+test("a finished subtask frees its dependent, and its parent is named only as a parent", () => {
+  const claims = new Set([...ALL, "subtasks"]);
+  const sibling = { op: "add", id: "t4", on: [], parent: "t1" };
+  const board = [
+    { op: "add", id: "t1", on: [] },
+    { op: "add", id: "t2", on: [], parent: "t1" },
+    { op: "add", id: "t3", on: ["t2"] },
+  ].reduce(apply, []);
+  const finished = apply(board, { op: "set", id: "t2", state: "done" });
+  expect(idsOf(ready(board, claims))).not.toContain("t3");
+  expect(idsOf(ready(finished, claims))).toContain("t3");
+  expect([maySend(board, sibling, claims), maySend(finished, sibling, claims)]).toEqual([true, false]);
+  const open = [
+    { op: "set", id: "t1", state: "done" },
+    { op: "add", id: "t4", on: ["t1"] },
+    { op: "add", id: "t4", on: [], parent: "t2" },
+    { op: "add", id: "t4", on: ["t2"], parent: "t1" },
+  ];
+  expect(open.filter((write) => maySend(board, write, claims))).toEqual([]);
 });

@@ -5,18 +5,16 @@ import { boardHistory } from "./arbitraries.js";
 
 const capabilities = ["hold", "reopen", "link", "unlink", "remove"];
 
-/** Throws on a write that may not be sent. */
-function play(writes, maxTasks) {
-  const board = new WatchfulBoard(capabilities, { nodes: maxTasks });
-  const ids = new Map();
-  for (const { op, id, on, state } of writes) {
-    if (op !== "add") board[op](ids.get(id), state ?? ids.get(on));
-    else {
-      const dependsOn = on.map((title) => ids.get(title));
-      board.checkAdd(id, dependsOn);
-      ids.set(id, board.add(id, dependsOn));
-    }
-  }
+/** Gives the writes that are refused, and throws on one that may not be sent. */
+function play(writes, maxTasks, claims = capabilities) {
+  const board = new WatchfulBoard(claims, { nodes: maxTasks });
+  const ids = new Map([["unknown", board.unknownId()]]);
+  return writes.filter(({ op, id, on, state, parent }) => {
+    if (op !== "add") return board[op](ids.get(id), state ?? ids.get(on));
+    const task = [id, on.map((title) => ids.get(title)), ids.get(parent)];
+    board.checkAdd(...task);
+    return ids.set(id, board.add(...task)).get(id).refused;
+  });
 }
 
 test("histories keep to the claims and the limits, also while they shrink", () => {
@@ -31,6 +29,22 @@ test("histories keep to the claims and the limits, also while they shrink", () =
     { op: "add", id: "t2", on: ["t1"] },
     { op: "unlink", id: "t2", on: "t1" },
   ]);
+});
+
+test("histories try each guard, and have subtasks", () => {
+  const claims = [
+    "start",
+    "link",
+    "guards-start",
+    "guards-done",
+    "refuses-unknown",
+    "refuses-unknown-links",
+    "subtasks",
+  ];
+  const histories = fc.sample(boardHistory({ capabilities: claims }), { seed: 1, numRuns: 60 });
+  const refused = histories.flatMap((writes) => play(writes, 8, claims)).map(({ op, state }) => state ?? op);
+  expect(new Set(refused)).toEqual(new Set(["active", "done", "add", "link"]));
+  expect(histories.flat().some(({ parent }) => parent)).toBe(true);
 });
 
 test("bad options are named", () => {

@@ -3,7 +3,7 @@ import { z } from "zod";
 import type { Write } from "../../../src/model/board.js";
 import type { Terms } from "../../core/requirement.js";
 import { checkedOptions, claimsOption, shrinkable } from "../../generators/arbitrary.js";
-import { builderFor, type Order } from "../histories/draw.js";
+import { builderFor, inMemory } from "../histories/draw.js";
 import { predict } from "../histories/history.js";
 import { fewerSteps } from "../histories/smaller.js";
 import { type Call, isWrite, MOST_TASKS, write } from "./calls.js";
@@ -43,13 +43,7 @@ export function boardHistory(options: BoardHistoryOptions = {}): fc.Arbitrary<Wr
     predict(rules, { steps }, terms).flatMap(({ made }) => (made && isWrite(made.call) ? [made.call] : []));
   return shrinkable<Write[]>({
     draw(random) {
-      const order: Order = {
-        ...terms,
-        storage: "memory",
-        index: random.int(0, 99),
-        opening: false,
-        thorough: false,
-      };
+      const order = inMemory(terms, random.int(0, 99));
       const builder = builderFor(generator, random, order);
       const length = random.int(0, maxCalls);
       for (let left = length; left > 0 && builder.calls.filter(isWrite).length < length; left -= 4)

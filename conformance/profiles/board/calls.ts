@@ -68,10 +68,6 @@ export function isLinked(board: model.Board, call: Call): boolean {
   return call.op === "link" && model.find(board, call.id)?.depends_on.includes(call.on) === true;
 }
 
-export function repeatsDependency(call: Call): boolean {
-  return call.op === "add" && new Set(call.on).size < call.on.length;
-}
-
 export function namesUnknown(call: Call): boolean {
   return "on" in call && [call.on].flat().includes(model.UNKNOWN);
 }

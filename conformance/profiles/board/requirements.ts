@@ -7,7 +7,7 @@ import { subsets } from "../../generators/exhaustive.js";
 import { partOf } from "../../generators/part.js";
 import { range, type Shape } from "../../generators/shapes.js";
 import { avoids } from "../../protocol/limits.js";
-import { builderFor, type Order } from "../histories/draw.js";
+import { builderFor, inMemory } from "../histories/draw.js";
 import { everyTransition } from "../histories/every-transition.js";
 import { historySuite, KILLS, RACES, unless } from "../histories/suite.js";
 import { type Call, MOST_TASKS, type State } from "./calls.js";
@@ -380,7 +380,7 @@ export const suite: Suite = {
   onGraph(random, nodes, terms) {
     const part = partOf(random, nodes, Math.min(terms.limits.nodes ?? MOST_TASKS, MOST_TASKS));
     if (part.length === 0 || hasCycle(part)) return undefined;
-    const order: Order = { ...terms, storage: "memory", index: 1, opening: false, thorough: false };
+    const order = inMemory(terms, 1);
     const builder = builderFor(generator, random, order);
     const ordered = stableOrder(part);
     const ids = ordered.map(({ id }) => id);

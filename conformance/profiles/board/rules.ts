@@ -14,7 +14,13 @@ import type { DrawnNode } from "../../core/report.js";
 import type { Claims } from "../../protocol/claims.js";
 import { isRefusal } from "../../protocol/method.js";
 import { historyKind } from "../histories/history-kind.js";
-import { changes, type Feature, type Call as KitCall, type Rules } from "../histories/rules.js";
+import {
+  changes,
+  type Feature,
+  type Call as KitCall,
+  type Rules,
+  repeatsDependency,
+} from "../histories/rules.js";
 import { judge } from "./aspects.js";
 import {
   allows,
@@ -25,7 +31,6 @@ import {
   type Made,
   moveOf,
   namesUnknown,
-  repeatsDependency,
   request,
   type State,
   standing,

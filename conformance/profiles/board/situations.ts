@@ -12,9 +12,9 @@ import {
 } from "../../../src/model/board.js";
 import { ancestorsIn } from "../../../src/model/order.js";
 import { isRefusal } from "../../protocol/method.js";
-import { isLinked, isWrite, type Made, moveOf, repeatsDependency, standing } from "./calls.js";
+import { repeatsDependency, when } from "../histories/rules.js";
+import { isLinked, isWrite, type Made, moveOf, standing } from "./calls.js";
 
-const when = (condition: unknown, situation: string): string[] => (condition ? [situation] : []);
 const count = (size: number): string => ["no", "one"][size] ?? "several";
 const withArticle = (noun: string): string => `${/^[aeiou]/.test(noun) ? "an" : "a"} ${noun}`;
 

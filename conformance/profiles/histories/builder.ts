@@ -4,7 +4,7 @@ import { attempt, type Call, changes, type Made, type Rules, type State } from "
 
 /** One way to make up a call. It gives nothing if no task suits, and need not look at the claims. */
 export type Command<S extends State, C extends Call> = (builder: Builder<S, C>) => C | undefined;
-export type Weighted<S extends State, C extends Call> = [weight: number, command: Command<S, C>][];
+type Weighted<S extends State, C extends Call> = [weight: number, command: Command<S, C>][];
 
 /** What a history's adds are like besides their edges, the same from its start to its end. */
 export interface Values<C extends Call> {

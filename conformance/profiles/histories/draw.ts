@@ -27,6 +27,11 @@ export interface Order extends Scope {
   index: number;
 }
 
+/** An order for a history of the body that needs no storage. */
+export function inMemory(terms: Terms, index: number): Order {
+  return { ...terms, storage: "memory", index, opening: false, thorough: false };
+}
+
 /** The one generator of a kind of history. */
 export interface Source<S extends State, C extends Call> {
   rules: Rules<S, C>;

@@ -8,7 +8,7 @@ import { attempt, type Call, type Made, type Rules, remade, type State } from ".
 export type Hold = { op: "new" } | { op: "open"; folder: number };
 
 /** `by` is the process that makes the call, and `seenBy` the one that reads the view afterwards. */
-export type CallStep<C extends Call> = C & { by?: number; seenBy?: number };
+type CallStep<C extends Call> = C & { by?: number; seenBy?: number };
 export type Step<C extends Call> = CallStep<C> | Hold | Kill;
 
 export interface History<C extends Call> {

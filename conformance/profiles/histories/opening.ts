@@ -4,7 +4,16 @@ import { drawFor } from "../../generators/random.js";
 import { range } from "../../generators/shapes.js";
 import type { Builder, Command } from "./builder.js";
 import { coverageOf } from "./coverage.js";
-import { builderFor, drawKills, drawRace, type Order, reopened, type Source, type Storage } from "./draw.js";
+import {
+  builderFor,
+  drawKills,
+  drawRace,
+  inMemory,
+  type Order,
+  reopened,
+  type Source,
+  type Storage,
+} from "./draw.js";
 import type { History, Step } from "./history.js";
 import type { HistoryKind } from "./history-kind.js";
 import type { RaceKind } from "./race-kind.js";
@@ -78,11 +87,9 @@ export function openingOf<S extends State, C extends Call>(
   const { writes, reads, others } = source.commands(terms);
   const all = [...writes, ...writes, ...reads, ...others];
   const order = (storage: Storage, index: number): Order => ({
-    ...terms,
+    ...inMemory(terms, index),
     storage,
-    index,
     opening: true,
-    thorough: false,
   });
   const cases: TestCase[] = [];
   const missing = new Set(essential);

@@ -109,6 +109,14 @@ export interface Rules<S extends State, C extends Call> {
   draw(made: Made<S, C>): DrawnNode[];
 }
 
+export function when(condition: unknown, situation: string): string[] {
+  return condition ? [situation] : [];
+}
+
+export function repeatsDependency({ on }: Call): boolean {
+  return Array.isArray(on) && new Set(on).size < on.length;
+}
+
 export function changes({ before, after }: Made<State, Call>): boolean {
   return before.tasks !== after.tasks;
 }

@@ -5,7 +5,7 @@ import { sameJson } from "../../core/compare.js";
 import type { Terms } from "../../core/requirement.js";
 import { checkedOptions, claimsOption, shrinkable } from "../../generators/arbitrary.js";
 import { plainName } from "../../generators/shapes.js";
-import { builderFor, type Order } from "../histories/draw.js";
+import { builderFor, inMemory } from "../histories/draw.js";
 import { attempt, changes } from "../histories/rules.js";
 import { fewerSteps } from "../histories/smaller.js";
 import { type DagOptions, dagOptions, drawDag, fitsDag } from "../nodes/arbitraries.js";
@@ -54,7 +54,7 @@ export function trackerHistory(options: TrackerHistoryOptions = {}): fc.Arbitrar
       const nodes = shape === "any" ? [] : stableOrder(drawDag(random, graph));
       // With a shape, the limit leaves no room for further tasks.
       const limits = shape === "any" ? terms.limits : { ...terms.limits, nodes: nodes.length };
-      const order: Order = { claims, limits, storage: "memory", index: 0, opening: false, thorough: false };
+      const order = inMemory({ claims, limits }, 0);
       const builder = builderFor(generator, random, order);
       const ids = nodes.map(({ id }) => id);
       addShape(

@@ -53,10 +53,6 @@ export function refsIn(call: Call): kit.Ref[] {
   return call.op === "link" ? [call.task, call.on] : "task" in call ? [call.task] : [];
 }
 
-export function repeatsDependency(call: Call): boolean {
-  return call.op === "add" && new Set(call.on).size < call.on.length;
-}
-
 export function idOf({ tasks, names }: State, ref: kit.Ref): number | undefined {
   if (typeof ref === "string") return tasks[names.lastIndexOf(ref)]?.id;
   return ref <= 0 ? ref : model.nextId(tasks) - 1 + ref;

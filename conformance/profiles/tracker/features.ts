@@ -1,16 +1,6 @@
 import { find, prerequisites, type Task } from "../../../src/model/tracker.js";
-import { changes, type Feature, type Call as KitCall } from "../histories/rules.js";
-import {
-  type Add,
-  type Call,
-  forces,
-  type Made,
-  obstaclesTo,
-  refsIn,
-  repeatsDependency,
-  type State,
-  sent,
-} from "./calls.js";
+import { changes, type Feature, type Call as KitCall, repeatsDependency } from "../histories/rules.js";
+import { type Add, type Call, forces, type Made, obstaclesTo, refsIn, type State, sent } from "./calls.js";
 
 /** A priority beyond this does not fit a byte, with its sign. */
 export const SMALL_PRIORITY = 127;

@@ -445,7 +445,7 @@ const requirements: Requirement[] = [
 ];
 
 /** Every `add` while there are fewer tasks than `size`, and every `change`. */
-export function coreCalls({ names }: State, size: number): Call[] {
+function coreCalls({ names }: State, size: number): Call[] {
   const name = plainName(names.length);
   return [
     ...(names.length < size ? [...subsets(names)] : []).map((on): Call => ({ op: "add", name, on })),

@@ -7,18 +7,9 @@ import {
   prerequisites,
   type Task,
 } from "../../../src/model/tracker.js";
-import { changes } from "../histories/rules.js";
+import { changes, repeatsDependency, when } from "../histories/rules.js";
 import { roughly } from "../nodes/situations.js";
-import {
-  is,
-  type Made,
-  obstaclesTo,
-  repeatsDependency,
-  sent,
-  sideEffects,
-  type TrackerCall,
-  targetOf,
-} from "./calls.js";
+import { is, type Made, obstaclesTo, sent, sideEffects, type TrackerCall, targetOf } from "./calls.js";
 import { SMALL_PRIORITY } from "./features.js";
 
 /** The sorts of text that trackers lose or alter. */
@@ -31,7 +22,6 @@ export const TEXT_SORTS = {
   "over 1,000 characters": /^.{1001}/s,
 };
 
-const when = (condition: unknown, situation: string): string[] => (condition ? [situation] : []);
 const count = (size: number, one: string, many: string): string =>
   [`no ${one}`, `one ${one}`][size] ?? `several ${many}`;
 
