@@ -81,9 +81,11 @@ function ofSequel({ call }: Made, past: Made[]): string[] {
 }
 
 /** One unlink must take away a dependency that was given twice. After an add that was refused, none is left to try. */
-function ofRepeat({ call, answer }: Made, past: Made[]): string[] {
+function ofRepeat({ call, answer, before, after, claims }: Made, past: Made[]): string[] {
   const ofAdd = "an unlink of a dependency that an add repeated, or the refusal of that add";
   if (call.op !== "unlink") return when(repeatsDependency(call) && isRefusal(answer), ofAdd);
+  // A copy that stays behind shows only if it is all that blocks the task.
+  if (ready(after.tasks, claims).length === ready(before.tasks, claims).length) return [];
   const latest = past.findLast((made) => isWrite(made.call) && made.call.id === call.id);
   const given =
     latest && "on" in latest.call ? [latest.call.on].flat().filter((on) => on === call.on).length : 0;

@@ -17,12 +17,14 @@ import {
 import type { History, Step } from "./history.js";
 import type { HistoryKind } from "./history-kind.js";
 import type { RaceKind } from "./race-kind.js";
-import { type Call, changes, type Made, type State } from "./rules.js";
+import { attempt, type Call, changes, type Made, type State } from "./rules.js";
 
 /** How many calls are tried on the model for each essential situation that a history gains. */
 const TRIES = 150;
 /** How many histories in a row may come to nothing before the search ends. */
 const MOST_MISSES = 1000;
+/** A history that gains this many situations has few calls to spare. */
+const DENSE = 5;
 /** A failure ends its history, so a long one would hide what comes after. */
 const LONGEST = 24;
 
@@ -68,6 +70,19 @@ function extend<S extends State, C extends Call>(
   return false;
 }
 
+/** Drops each call that the history does not need in order to meet these situations. */
+function prune<S extends State, C extends Call>(builder: Builder<S, C>, gained: string[]): void {
+  const { rules, terms } = builder;
+  for (let place = builder.past.length - 1; place >= 0; place--) {
+    const whole = builder.past;
+    builder.past = [];
+    for (const { call } of whole.toSpliced(place, 1))
+      builder.keep(attempt(rules, builder.state, call, terms));
+    const { situations } = coverageOf(rules, { steps: builder.calls, watch: "changes" }, terms);
+    if (!gained.every((situation) => situations.includes(situation))) builder.past = whole;
+  }
+}
+
 /** Each call and each read is made by the process that did not make the last change. */
 function alternating<S extends State, C extends Call>(past: Made<S, C>[]): Step<C>[] {
   return past.map(({ call }, place) => {
@@ -101,7 +116,7 @@ export function openingOf<S extends State, C extends Call>(
   return drawFor(["opening"], (random) => {
     for (let misses = 0; missing.size > 0 && misses < MOST_MISSES; ) {
       const builder = builderFor(source, random, order("memory", 0));
-      const wanted = missing.size;
+      const wanted = [...missing];
       // What is left at the end lies deep, so the search then starts from a graph, and at times with few commands.
       const commands = misses % 2 === 1 ? [source.end, ...reads, ...random.some(all, 4)] : all;
       if (misses > 0) {
@@ -109,8 +124,10 @@ export function openingOf<S extends State, C extends Call>(
         builder.extend(random.int(0, 2), [[1, source.end]]);
       }
       while (builder.past.length < LONGEST && extend(builder, commands, missing));
-      misses = missing.size < wanted ? 0 : misses + 1;
+      const gained = wanted.filter((situation) => !missing.has(situation));
+      misses = gained.length > 0 ? 0 : misses + 1;
       if (misses > 0) continue;
+      if (gained.length < DENSE) prune(builder, gained);
       const emptied: Step<C>[] = [...builder.calls, source.rules.view, { op: "new" }];
       const variants: Omit<History<C>, "claims">[] = [
         // Whichever runs first then shows by itself that `new` leaves tasks behind, before they spoil other cases.
