@@ -2,7 +2,7 @@ import { fromDebian, fromNpm } from "./installations.js";
 import type { Subject } from "./subject.js";
 
 function tracker(id: string): Pick<Subject, "id" | "command" | "budget" | "timeout"> {
-  return { id, command: ["node", `dist/evidence/systems/trackers/${id}.js`], budget: 120, timeout: 60_000 };
+  return { id, command: ["node", `dist/evidence/systems/trackers/${id}.js`], budget: 300, timeout: 60_000 };
 }
 
 export const TASKWARRIOR: Subject = {
@@ -29,11 +29,12 @@ export const TRACKERS: Subject[] = [
     installation: fromNpm("task-master-ai"),
     note:
       "It is driven through its MCP server, which refuses a cycle by exiting. To save a restart, the adapter turns " +
-      "that exit into an error. For the ready tasks it calls the function behind `task-master list --ready`.",
+      "that exit into an error. For the ready tasks it calls the function behind `task-master list --ready`. A task " +
+      "gets its dependencies on subtasks by `add_dependency`.",
     findings: [
       {
         title: "Task Master leaves tasks waiting for one that was removed",
-        requirements: ["board.remove"],
+        requirements: ["board.remove", "board.done-frees"],
         kind: "defect",
         explanation:
           "Once `add_dependency` or `set_task_status` has been called, `remove_task` leaves the removed id among " +
@@ -44,6 +45,20 @@ export const TRACKERS: Subject[] = [
         },
         reproduction: "task-master-remove.sh",
         prints: ["first on [2]"],
+      },
+      {
+        title: "Task Master keeps a task waiting for a subtask that is done",
+        requirements: ["board.subtasks"],
+        kind: "defect",
+        explanation:
+          "`add_dependency` lets a task depend on a subtask, but `list --ready` looks for dependencies only among " +
+          "whole tasks. It calls the subtask non-existent, and never shows the task as ready.",
+        docs: {
+          quote: "Dependencies can now be created in both directions between any task levels.",
+          source: "CHANGELOG.md in its package",
+        },
+        reproduction: "task-master-subtask.sh",
+        prints: ["1.1 is done, and 2 is pending on [1.1]", "ready: [3]"],
       },
       {
         title: "Task Master's `next_task` waits for a cancelled task",

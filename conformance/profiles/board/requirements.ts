@@ -343,6 +343,20 @@ function onPair({ tasks }: State): Call[] {
   return tasks.flatMap(({ id }) => STATES.map((state): Call => ({ op: "set", id, state })));
 }
 
+/** `ready` does not show the state of a dependent that is not open, so a call that may free or block it is listed. */
+function listingDependent(walk: Call[]): Call[] {
+  const states = new Map<string, string>();
+  return walk.flatMap((call): Call[] => {
+    if (call.op !== "set") return [call];
+    const moves = [states.get(call.id), call.state].some(
+      (state) => state === "done" || state === "cancelled",
+    );
+    states.set(call.id, call.state);
+    const isHidden = call.id === title(0) && (states.get(title(1)) ?? "open") !== "open";
+    return moves && isHidden ? [call, { op: "list" }] : [call];
+  });
+}
+
 /** Every graph of `size` tasks, in the order of their adding, in which the last waits for all the others. */
 function* graphsBelowOne(size: number, shape: Shape = []): Generator<Shape> {
   if (shape.length < size)
@@ -365,7 +379,7 @@ function small(terms: Terms, thorough: boolean): SmallCases[] {
     {
       of: "board.ready",
       name: "every set in every state of a dependency and its dependent",
-      cases: walks.map(caseOf),
+      cases: walks.map(listingDependent).map(caseOf),
     },
     { of: "board.refuses-cycles", name: `every cycle among up to ${most} tasks`, cases: cycles.map(caseOf) },
   ];

@@ -134,6 +134,13 @@ export function workOff(builder: Builder, calls: number): void {
   }
 }
 
+/** These two calls undo each other, so a cap on them or a count that drifts shows only after many rounds. */
+function failAndRetry(builder: Builder, rounds: number): void {
+  const failure = COMMANDS.fail(builder);
+  if (failure?.op !== "change" || !builder.terms.claims.has("retry")) return;
+  for (const _ of range(rounds)) builder.make(failure, { op: "retry", task: failure.task });
+}
+
 /** Every read, and every attempt at a cycle, a few times. */
 function inspect(builder: Builder): void {
   const { render, next, get, causes, linkCycle, subtaskCycle } = COMMANDS;
@@ -175,6 +182,7 @@ function build(builder: Builder, order: Order): void {
     builder.extend(random.int(3, 8 + Math.min(tasks, 20) / 2), commands);
     if (random.chance(0.3)) inspect(builder);
   }
+  if (!large && order.index % 10 === 3) failAndRetry(builder, random.int(3, 12));
   if (large || random.chance(0.6)) workOff(builder, 2 * builder.state.tasks.length + 4);
 }
 

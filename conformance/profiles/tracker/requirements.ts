@@ -233,6 +233,7 @@ const requirements: Requirement[] = [
     needs: ["render"],
     harm: "input",
     essential: [
+      "a table of no status",
       "a table of several statuses",
       "a table with several dependencies in a row",
       "a table with a line break",

@@ -77,8 +77,5 @@ export const render: Table<List> = {
     "table-stale-after-retry": cachedUntil("add", "change", "link", "claim"),
     "table-stale-after-link": cachedUntil("add", "change", "retry", "claim"),
     "table-stale-after-claim": cachedUntil("add", "change", "retry", "link"),
-    "counts-with-a-thousands-separator": {
-      summary: (tasks) => sound.summary(tasks).replace(/\d+/g, (count) => Number(count).toLocaleString("en")),
-    },
   },
 };

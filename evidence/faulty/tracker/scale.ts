@@ -98,6 +98,9 @@ export const scale: Table<List> = {
         return sound.render.call(this).split("\n", 10_002).join("\n");
       },
     },
+    "counts-with-a-thousands-separator": {
+      summary: (tasks) => sound.summary(tasks).replace(/\d+/g, (count) => Number(count).toLocaleString("en")),
+    },
     "keeps-1500-dependencies": { distinct: (ids) => sound.distinct(ids).slice(0, 1500) },
     "queue-holds-1500": {
       enqueue(row) {
