@@ -89,7 +89,7 @@ it.each([
   const narrow = altered("order", "sort", (sort, nodes) =>
     nodes.length > 1000 && nodes.length < 2000 ? breakDown() : sort(nodes),
   );
-  const { requirements } = await check(narrow, { seed: 1, runs: 1, only: ["order"], timeout: 1000 });
+  const { requirements } = await check(narrow, { seed: 1, only: ["order"], timeout: 1000 });
   const unpassed = requirements.filter(({ status }) => status !== "passed");
   expect(unpassed.map(({ id, status }) => [id, status])).toEqual([["order.scale", "failed"]]);
 });
