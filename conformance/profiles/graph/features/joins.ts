@@ -1,5 +1,6 @@
 import { hasEnded, type StepState } from "../../../../src/model/graph.js";
-import { example, fails, lingers, skipping } from "../example.js";
+import { example, fails, gives, lingers, skipping } from "../example.js";
+import { referencesOf } from "../input-maps.js";
 import { above, atLast, atWait, below, cutOff, type RunTest, ran, skipped } from "../run-record.js";
 import { withSteps } from "../script.js";
 import { anyStep, changeAny, changeSome, type GraphFeature, preferably } from "./feature.js";
@@ -48,6 +49,8 @@ export const joins: GraphFeature = {
         example("a b c:a,b d:c", { a: skipping, b: lingers, c: JOIN }),
         example("a b c:a,b d:c", { a: skipping, c: JOIN, d: { always: true } }),
         example("a b c:b d:a,c", { b: skipping, d: JOIN }),
+        example("a b c:a,b", { a: gives(null), b: skipping, c: { ...JOIN, input_map: { x: "$a" } } }),
+        example("a b:a c d:b,c", { b: JOIN, c: skipping }),
         example("a b c d:a,b,c", { b: skipping, c: skipping, d: JOIN }),
         example("a b c:b d:a,c", { c: skipping, d: JOIN }, { concurrency: 1 }),
         example("a b c:a,b", { c: JOIN }),
@@ -63,6 +66,16 @@ export const joins: GraphFeature = {
         ),
         "a join after a branch that was passed over whole": aJoin(
           (join, on) => ran(join) && on.some((each) => each.passedOver && each.starts === 0),
+        ),
+        "a join whose only output could pass for missing": aJoin(
+          (join, on) => ran(join) && on.some(ran) && on.some(skipped) && on.every(({ output }) => !output),
+        ),
+        "a join with a reference, after a skip": [
+          aJoin((join, on) => ran(join) && on.some(skipped) && referencesOf(join.step).length > 0),
+          "refs",
+        ],
+        "a join that runs, with a dependent that another branch takes with it": aJoin(
+          (join, _, after) => ran(join) && after.some((step) => step.passedOver && step.starts === 0),
         ),
         "a join after several skips": aJoin((join, on) => ran(join) && on.filter(skipped).length > 1),
         "a join after a join that was passed over": aJoin(
