@@ -46,6 +46,18 @@ it("reports a hang as a hang, with the steps that were awaited", async () => {
     expected: expect.stringMatching(/a start of \["\w"\]/),
     actual: expect.stringContaining("a hang"),
   });
+  expect(counterexample.hint ?? "").not.toContain("error-keys");
+});
+
+it("spells out the reason that a refusal should have given", async () => {
+  const blamesCycles = altered("order", "sort", async (sort, nodes) => {
+    const answer = await sort(nodes);
+    return answer.reason === "duplicate" ? { refused: true, reason: "cycle" } : answer;
+  });
+  const [{ counterexample }] = failures(
+    await check(blamesCycles, { seed: 1, only: ["order.reason-is-true"] }),
+  );
+  expect(counterexample).toMatchObject({ expected: '"duplicate"', actual: '"cycle"' });
 });
 
 it("finds one and the same race on every run", async () => {

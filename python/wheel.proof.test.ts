@@ -86,12 +86,15 @@ describe("in pytest", () => {
     };
   }
 
-  it("a failure shows its case and is saved, and a baseline makes it known until it is fixed", async () => {
-    const cwd = folderWith({ "todo.py": TODO });
+  it("a failure shows its case and log and is saved, and a baseline makes it known until it is fixed", async () => {
+    const logging = edited(TODO, {
+      "    def __init__(self):\n": '    def __init__(self):\n        print("a new list")\n',
+    });
+    const cwd = folderWith({ "todo.py": logging });
     const failing = await pytest(cwd, `${OPTIONS}, corpus="corpus"`);
     expect(failing.tests).toEqual({ [FORCED]: "FAILED", [SOUND]: "PASSED" });
     expect(failing.stdout).toMatch(
-      /add "a".*expected .* got .*again: .*dagcheck check --only tracker.strict/s,
+      /add "a".*expected .* got .*stderr:\s+\| a new list.*again: .*dagcheck check --only tracker.strict/s,
     );
     expect(readdirSync(join(cwd, "corpus"))).toHaveLength(1);
 

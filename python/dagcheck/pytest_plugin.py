@@ -36,8 +36,10 @@ def _account(row: Row) -> Iterator[str]:
     if case.get("flaky"):
         yield "  note: this failure is flaky"
     if case.get("shrinkingCutShort"):
-        yield "  note: shrinking was cut short, so a smaller case may fail too"
-    yield from (f"  | {line}" for line in case.get("stderr", "").splitlines())
+        yield "  note: this case was not fully shrunk, so a smaller one may fail too"
+    if case.get("stderr"):
+        yield "  stderr:"
+        yield from (f"    | {line}" for line in case["stderr"].splitlines())
     yield f"  again: {case['again']}"
 
 
