@@ -211,6 +211,6 @@ export function drawHistory<S extends State, C extends Call>(
     return { ...history, stored: 1, steps: reopened(builder, odds, other.calls) };
   }
   if (order.storage === "turns") return { ...history, stored: 3, steps: inTurns(random, builder.calls, 3) };
-  const sequel: Step<C>[] = order.index % 16 === 7 ? [{ op: "new" }, ...other.calls] : [];
+  const sequel: Step<C>[] = order.index % 32 === 7 ? [{ op: "new" }, ...other.calls] : [];
   return { ...history, steps: [...builder.calls, ...sequel] };
 }

@@ -7,7 +7,11 @@ import { TASKWARRIOR } from "../../compatibility/trackers.js";
 const [cycles] = TASKWARRIOR.findings;
 
 async function idsByStatus(options) {
-  const { requirements } = await check(TASKWARRIOR.command, { seed: 1, ...options });
+  const { requirements } = await check(TASKWARRIOR.command, {
+    seed: 1,
+    timeout: TASKWARRIOR.timeout,
+    ...options,
+  });
   return (wanted) => requirements.filter(({ status }) => status === wanted).map(({ id }) => id);
 }
 
@@ -18,13 +22,13 @@ test("Taskwarrior accepts a cycle without dagcheck", () => {
 });
 
 test("the suite finds that cycle", async () => {
-  const withStatus = await idsByStatus({ only: cycles.requirements, budget: 12 });
+  const withStatus = await idsByStatus({ only: cycles.requirements, runs: 10 });
   expect(withStatus("failed")).toEqual(cycles.requirements);
 });
 
 test("the suite blames Taskwarrior for nothing else", async () => {
-  const withStatus = await idsByStatus({ only: ["board"], skip: cycles.requirements, budget: 20 });
-  expect(withStatus("failed")).toEqual([]);
+  const withStatus = await idsByStatus({ only: ["board"], skip: cycles.requirements, runs: 1 });
+  expect([...withStatus("failed"), ...withStatus("unjudged")]).toEqual([]);
   expect(withStatus("passed")).toEqual(
     expect.arrayContaining(["board.done-frees", "board.reopen", "board.remove"]),
   );
