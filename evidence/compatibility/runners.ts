@@ -25,17 +25,17 @@ const GO_TASK = fromCondaForge("go-task", "3.51.1");
 
 const GO_TASK_FAILED_DEPENDENCY: Finding = {
   title: "go-task with `run: once` runs a task whose dependency has failed",
-  requirements: ["graph.failure-stops-dependents"],
+  requirements: ["graph.failure-stops-dependents", "graph.dependencies-first"],
   kind: "defect",
   explanation:
-    "Only the first task to ask for the dependency learns that it failed. This was " +
+    "Only the first task to ask for the dependency learns that it failed, or that `--failfast` stopped it. This was " +
     "[reported before](https://github.com/go-task/task/pull/2614), and by its changelog 3.53.1 fixes it.",
   docs: {
     quote: "If either fails, the build command does not run.",
     source: "https://taskfile.dev/docs/guide/dependencies",
   },
   reproduction: "go-task-failed-dependency.sh",
-  prints: ["deployed"],
+  prints: ["deployed", "published"],
 };
 
 export const RUNNERS: Subject[] = [
@@ -88,7 +88,7 @@ export const RUNNERS: Subject[] = [
   {
     ...bridged("go-task-failfast", GO_TASK, GO_TASK_FAILED_DEPENDENCY, {
       title: "go-task with `--failfast` can start a task after a failure",
-      requirements: ["graph.fail-fast"],
+      requirements: ["graph.fail-fast", "graph.repeats-count-once"],
       kind: "defect",
       explanation:
         "Under `--concurrency`, the failed task frees its slot before the run is stopped, and a waiting task can " +
