@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { disagreements, findingsOf } from "./disagreements.js";
+import { disagreements, findingsOf, probeChanges } from "./disagreements.js";
 import { LIBRARIES } from "./libraries.js";
 import { page } from "./page.js";
 import { recorded } from "./record.js";
@@ -17,6 +17,19 @@ test("docs/compatibility.md is what the recorded reports and the findings give",
 
 test("every recorded failure has a finding, and every finding a failure", () => {
   expect(disagreements(RECORDED)).toEqual([]);
+});
+
+test("every system has a verdict", () => {
+  expect(RECORDED.filter(({ report }) => report.verdict !== "inconclusive")).toHaveLength(SUBJECTS.length);
+});
+
+test("the probe differs from an adapter only in the ways that the page explains", () => {
+  for (const one of RECORDED)
+    for (const change of probeChanges(one) ?? []) {
+      if (change.startsWith("+avoid")) expect(one.findings).not.toEqual([]);
+      if (change.startsWith("-"))
+        expect([change, one.command]).toEqual(["-avoid odd-ids", expect.arrayContaining(["bridge"])]);
+    }
 });
 
 test.each(RECORDED)("the report of $id names no folder of a machine", ({ report }) => {

@@ -42,7 +42,7 @@ ${markdownTable([["System", "Verdict", "Cases", "Seconds", "Limits and notes"], 
 
 ## What \`dagcheck probe\` proposes
 
-With an adapter's own claims and limits hidden, a probe finds them again, apart from these:
+${checked.filter(({ proposal }) => proposal).length} of these adapters were probed with their own claims and limits hidden. The probe found them again, with these changes:
 
 ${probeEntries(checked)}
 

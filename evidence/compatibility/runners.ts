@@ -28,8 +28,9 @@ const GO_TASK_FAILED_DEPENDENCY: Finding = {
   requirements: ["graph.failure-stops-dependents", "graph.dependencies-first"],
   kind: "defect",
   explanation:
-    "Only the first task to ask for the dependency learns that it failed, or that `--failfast` stopped it. This was " +
-    "[reported before](https://github.com/go-task/task/pull/2614), and by its changelog 3.53.1 fixes it.",
+    "Only the first task to ask for the dependency learns that it failed. This was " +
+    "[reported before](https://github.com/go-task/task/pull/2614), and by its changelog 3.53.1 fixes it. " +
+    "In 3.51.1 the same goes for a dependency that `--failfast` has stopped.",
   docs: {
     quote: "If either fails, the build command does not run.",
     source: "https://taskfile.dev/docs/guide/dependencies",

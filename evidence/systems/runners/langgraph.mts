@@ -41,8 +41,8 @@ let cancellation = new AbortController();
 await serve({
   name: "LangGraph JS",
   version: manifest.version,
-  // It allows cycles, needs an entry point, and reserves some characters in the names of nodes.
-  limits: { avoid: ["cycles", "empty", "odd-ids"] },
+  // It allows cycles, and reserves some characters in the names of nodes.
+  limits: { avoid: ["cycles", "odd-ids"] },
   graph: {
     capabilities: ["parallel", "limit", "attempts", "fail-fast", "cancel", "resume"],
     async run({ steps, concurrency, resumes }, runStep) {
