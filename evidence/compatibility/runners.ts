@@ -68,8 +68,7 @@ export const RUNNERS: Subject[] = [
         title: "LangGraph resumes without a node that never ran",
         requirements: ["graph.resume", "graph.attempts"],
         kind: "defect",
-        explanation:
-          "A node that still waits for a slot when the run is stopped is saved as a success. In a check, the defect above can hide this one.",
+        explanation: "A node that still waits for a slot when the run is stopped is saved as a success.",
         docs: {
           quote:
             "LangGraph stores pending checkpoint writes from any other nodes that completed successfully",
@@ -77,7 +76,6 @@ export const RUNNERS: Subject[] = [
         },
         reproduction: "langgraph-resume.mjs",
         prints: ["failed", "resumed: { a: 'ran', b: 'ran' }"],
-        rare: true,
       },
     ],
   },

@@ -15,7 +15,7 @@ export interface Finding {
   reproduction: string;
   /** The lines on its stdout, and then the heading of any uncaught JavaScript error. */
   prints: string[];
-  /** A check may well miss it: another fault hides it, or it is a race, which the reproduction may miss too. */
+  /** A race that a check, or the reproduction, may well miss. */
   rare?: true;
 }
 
