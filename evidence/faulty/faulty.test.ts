@@ -26,7 +26,7 @@ test("a fault that is checked among all profiles has an adapter that claims them
     expect(Object.keys(helloOf(withEveryProfile(fault)).profiles), fault.name).toEqual([...PROFILE_NAMES]);
 });
 
-// faulty.proof.test.ts checks them all.
+// The proofs check them all.
 const SAMPLE = FAULTS.filter(
   (fault) =>
     !needsKillOrRace(fault) &&

@@ -66,12 +66,12 @@ export function builderFor<S extends State, C extends Call>(
 /** Opens the folder again after some of the changes, at times after other tasks were held. */
 export function reopened<S extends State, C extends Call>(
   { past, random }: Builder<S, C>,
-  odds: number,
+  oddsAt: (place: number) => number,
   elsewhere: C[],
 ): Step<C>[] {
   const detours: Step<C>[][] = [[{ op: "new" }], [{ op: "open", folder: 1 }]];
-  const steps = past.flatMap((made): Step<C>[] => {
-    if (!changes(made) || !random.chance(odds)) return [made.call];
+  const steps = past.flatMap((made, place): Step<C>[] => {
+    if (!changes(made) || !random.chance(oddsAt(place))) return [made.call];
     return [
       made.call,
       ...(random.chance(0.25) ? [...random.pick(detours), ...elsewhere.splice(0)] : []),
@@ -207,8 +207,12 @@ export function drawHistory<S extends State, C extends Call>(
     claims: [...order.claims],
   };
   if (order.storage === "reopened") {
-    const odds = builder.past.length > 100 ? 0.01 : random.pick([0.15, 0.4, 1]);
-    return { ...history, stored: 1, steps: reopened(builder, odds, other.calls) };
+    const odds = random.pick([0.15, 0.4, 1]);
+    // A long history grows without a break, and is first opened again when it has all its tasks.
+    const grown = builder.past.findLastIndex((made) => made.call.op === "add" && changes(made));
+    const seldom = (place: number): number => (place > grown ? 0.01 : Number(place === grown));
+    const steps = reopened(builder, builder.past.length > 100 ? seldom : () => odds, other.calls);
+    return { ...history, stored: 1, steps };
   }
   if (order.storage === "turns") return { ...history, stored: 3, steps: inTurns(random, builder.calls, 3) };
   const sequel: Step<C>[] = order.index % 32 === 7 ? [{ op: "new" }, ...other.calls] : [];

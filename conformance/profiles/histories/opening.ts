@@ -133,7 +133,7 @@ export function openingOf<S extends State, C extends Call>(
         // Whichever runs first then shows by itself that `new` leaves tasks behind, before they spoil other cases.
         { steps: emptied },
         { steps: emptied, watch: "end" },
-        ...(claims.has("durable") ? [{ stored: 1, steps: reopened(builder, 1, []) }] : []),
+        ...(claims.has("durable") ? [{ stored: 1, steps: reopened(builder, () => 1, []) }] : []),
         ...(claims.has("shared") ? [{ stored: 2, steps: alternating(builder.past) }] : []),
       ];
       for (const variant of variants)

@@ -82,7 +82,13 @@ export const COMMANDS = {
       some(builder, builder.random.chance(0.4) ? is("IN_PROGRESS") : isOpen, 0.1) ?? some(builder, isOpen),
   }),
   link(builder) {
-    const [task, on] = [some(builder, isLinkable, 0.2), some(builder)];
+    // A task that was forced to be ready has a status that its prerequisites do not account for.
+    const { state, random } = builder;
+    const isAhead = (task: Task): boolean =>
+      is("READY_TO_EXECUTE")(task) &&
+      task.depends_on.some((id) => find(state.tasks, id)?.status !== "SUCCEEDED");
+    const ahead = random.chance(0.5) ? some(builder, isAhead) : undefined;
+    const [task, on] = [ahead ?? some(builder, isLinkable, 0.2), some(builder)];
     return task && on ? { op: "link", task, on } : undefined;
   },
   linkCycle(builder) {

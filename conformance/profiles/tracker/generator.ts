@@ -11,7 +11,7 @@ import {
 } from "../../generators/shapes.js";
 import type { Values } from "../histories/builder.js";
 import type { Order, Source } from "../histories/draw.js";
-import type { Call, State } from "./calls.js";
+import { type Call, definesForcing, type State } from "./calls.js";
 import { type Builder, COMMANDS, commandsUnder } from "./commands.js";
 import { rules } from "./rules.js";
 
@@ -40,7 +40,8 @@ function values(random: Random, order: Order): Values<Call> {
   const [base, spread] = [random.pick(PRIORITY_BASES), random.pick([2, 7, 60])];
   const priorities = [() => random.int(-2, 3), () => random.int(0, spread), () => random.int(-12, 120)];
   const isHuge = !largeOf(order) && random.chance(order.opening ? 0.6 : rich ? 0.3 : 0.1);
-  const priority = isHuge ? () => base + random.int(0, 3) : random.pick(priorities);
+  const huge = (): number => (random.chance(0.25) ? random.pick(PRIORITY_BASES) : base) + random.int(0, 3);
+  const priority = isHuge ? huge : random.pick(priorities);
   const odds = {
     priority: order.claims.has("queue") && (rich || largeOf(order) || random.chance(0.7)) ? 0.8 : 0,
     text: order.opening || random.chance(rich ? 0.7 : 0.15) ? 0.5 : 0,
@@ -176,6 +177,7 @@ function build(builder: Builder, order: Order): void {
     const odds = random.pick([0, 0.3, 1]);
     builder.probes = random.some(probes, random.int(1, 3)).map((probe) => [odds, probe]);
   }
+  if (definesForcing(terms.claims) && order.index % 5 === 1) builder.extend(2, [[1, COMMANDS.force]]);
   const odds = order.storage === "memory" ? random.pick([0.3, 0.6, 0.9]) : 0.9;
   for (const _ of range(large ? Number(large.round >= 2) : random.int(1, 3))) {
     const commands = [...builder.some(writes, odds), ...builder.some([...reads, ...others], odds / 2)];
@@ -183,7 +185,13 @@ function build(builder: Builder, order: Order): void {
     if (random.chance(0.3)) inspect(builder);
   }
   if (!large && order.index % 10 === 3) failAndRetry(builder, random.int(3, 12));
-  if (large || random.chance(0.6)) workOff(builder, 2 * builder.state.tasks.length + 4);
+  if (order.storage === "reopened" && order.index % 12 === 4) {
+    // A store may rewrite what it holds after many writes, and lose some of it.
+    builder.extend(2, [[1, COMMANDS.fail]]);
+    addGraph(builder, LARGEST.depth);
+    inspect(builder);
+    workOff(builder, 10);
+  } else if (large || random.chance(0.6)) workOff(builder, 2 * builder.state.tasks.length + 4);
 }
 
 export const generator: Source<State, Call> = {

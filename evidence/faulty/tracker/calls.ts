@@ -44,6 +44,13 @@ export const calls: Table<List> = {
     },
   },
   "never-backward": {
+    "one-task-in-progress": {
+      move(row, status) {
+        const others = [...this.rows.values()].filter((other) => other.status === "IN_PROGRESS");
+        if (status === "IN_PROGRESS") for (const other of others) this.move(other, "READY_TO_EXECUTE");
+        sound.move.call(this, row, status);
+      },
+    },
     "forced-task-is-made-ready-again": {
       move(row, status) {
         sound.move.call(this, row, status);

@@ -156,6 +156,13 @@ export const edges: Table<List> = {
     },
   },
   "success-unblocks": {
+    "refused-link-leaves-its-count": {
+      cycle(row, on) {
+        const cycle = sound.cycle.call(this, row, on);
+        if (cycle) row.pending++;
+        return cycle;
+      },
+    },
     "link-has-no-reverse-edge": {
       append(row, on) {
         sound.append.call(this, row, on);
@@ -164,13 +171,6 @@ export const edges: Table<List> = {
     },
   },
   "pending-count": {
-    "refused-link-leaves-its-count": {
-      cycle(row, on) {
-        const cycle = sound.cycle.call(this, row, on);
-        if (cycle) row.pending++;
-        return cycle;
-      },
-    },
     "link-forgets-older-dependencies": {
       append(row, on) {
         if (row.status === "READY_TO_EXECUTE") row.pending = 0;

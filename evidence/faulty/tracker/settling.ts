@@ -126,12 +126,5 @@ export const settling: Table<List> = {
         for (const waiter of beyond) if (waiter.status === "BLOCKED") this.failByHand(waiter);
       },
     },
-    "one-task-in-progress": {
-      move(row, status) {
-        const others = [...this.rows.values()].filter((other) => other.status === "IN_PROGRESS");
-        if (status === "IN_PROGRESS") for (const other of others) this.move(other, "READY_TO_EXECUTE");
-        sound.move.call(this, row, status);
-      },
-    },
   },
 };

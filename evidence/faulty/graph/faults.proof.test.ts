@@ -1,0 +1,3 @@
+import { proveFaults } from "../fixtures/prove-faults.js";
+
+proveFaults("graph");
