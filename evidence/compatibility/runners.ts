@@ -170,7 +170,7 @@ export const RUNNERS: Subject[] = [
   }),
   {
     ...pythonModule("airflow", fromCondaForge("apache-airflow", "3.1.8", "greenlet", "sqlalchemy<2.1")),
-    budget: 600,
+    budget: 300,
     timeout: 60_000,
     note:
       "`dag.test()` runs one task at a time, so `parallel` is not claimed. To save time, the adapter keeps one API " +
