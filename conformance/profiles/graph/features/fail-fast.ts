@@ -36,7 +36,7 @@ export const failFast: GraphFeature = {
       needs: ["fail-fast"],
       harm: "work",
       owns: ["fail-fast"],
-      despite: ["attempts"],
+      despite: ["attempts", "repeats"],
       examples: [
         example("a b c d:b e:a", { a: fails, c: lingers }, { recheck: true }),
         example(
