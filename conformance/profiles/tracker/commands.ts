@@ -12,13 +12,18 @@ const UNKNOWN_IDS = [1, 1, 1, 2, 99, 0, 0, -1];
 
 const isOpen = is("BLOCKED", "READY_TO_EXECUTE", "IN_PROGRESS");
 const isLinkable = is("BLOCKED", "READY_TO_EXECUTE");
-const isWorkable = (task: Task): boolean =>
-  is("READY_TO_EXECUTE", "IN_PROGRESS")(task) && task.subtasks.length === 0;
+const isUnderWay = is("READY_TO_EXECUTE", "IN_PROGRESS");
+const isWorkable = (task: Task): boolean => isUnderWay(task) && task.subtasks.length === 0;
 
 /** The name of a task that passes the test, or at the odds `otherwise` of any task. */
 function some(builder: Builder, test?: (task: Task) => boolean, otherwise = 0): string | undefined {
-  const task = builder.random.chance(otherwise) ? builder.task() : builder.task(test);
-  return task && nameOf(builder.state, task.id);
+  const { random, state } = builder;
+  // The status of a task that was forced ahead does not follow from its dependencies, so it is the likelier to go wrong.
+  const isAhead = (task: Task): boolean =>
+    isUnderWay(task) && task.depends_on.some((id) => find(state.tasks, id)?.status !== "SUCCEEDED");
+  const ahead = test && random.chance(0.4) ? builder.task((task) => test(task) && isAhead(task)) : undefined;
+  const task = ahead ?? (random.chance(otherwise) ? builder.task() : builder.task(test));
+  return task && nameOf(state, task.id);
 }
 
 function onTask(op: "get" | "retry" | "causes", test?: (task: Task) => boolean, otherwise = 0): Command {
@@ -59,6 +64,7 @@ export const COMMANDS = {
   succeed: change(isWorkable, "SUCCEEDED"),
   fail: change(isOpen, "FAILED"),
   failReady: change(is("READY_TO_EXECUTE"), "FAILED"),
+  failRoot: change((task) => isOpen(task) && task.depends_on.length === 0, "FAILED"),
   force: change(
     is("BLOCKED"),
     "READY_TO_EXECUTE",
@@ -82,13 +88,7 @@ export const COMMANDS = {
       some(builder, builder.random.chance(0.4) ? is("IN_PROGRESS") : isOpen, 0.1) ?? some(builder, isOpen),
   }),
   link(builder) {
-    // A task that was forced to be ready has a status that its prerequisites do not account for.
-    const { state, random } = builder;
-    const isAhead = (task: Task): boolean =>
-      is("READY_TO_EXECUTE")(task) &&
-      task.depends_on.some((id) => find(state.tasks, id)?.status !== "SUCCEEDED");
-    const ahead = random.chance(0.5) ? some(builder, isAhead) : undefined;
-    const [task, on] = [ahead ?? some(builder, isLinkable, 0.2), some(builder)];
+    const [task, on] = [some(builder, isLinkable, 0.2), some(builder)];
     return task && on ? { op: "link", task, on } : undefined;
   },
   linkCycle(builder) {

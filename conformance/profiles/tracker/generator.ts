@@ -11,7 +11,7 @@ import {
 } from "../../generators/shapes.js";
 import type { Values } from "../histories/builder.js";
 import type { Order, Source } from "../histories/draw.js";
-import { type Call, definesForcing, type State } from "./calls.js";
+import type { Call, State } from "./calls.js";
 import { type Builder, COMMANDS, commandsUnder } from "./commands.js";
 import { rules } from "./rules.js";
 
@@ -153,8 +153,9 @@ function build(builder: Builder, order: Order): void {
   const { random, terms } = builder;
   const { writes, reads, others } = commandsUnder(terms);
   const large = largeOf(order);
+  const forcing = terms.claims.has("forced") && order.index % 8 === 1;
   const size = random.weighted([
-    [14, random.int(2, 5)],
+    [forcing ? 4 : 14, random.int(2, 5)],
     [4, random.int(6, 12)],
     [2, random.int(13, 40)],
   ]);
@@ -177,7 +178,12 @@ function build(builder: Builder, order: Order): void {
     const odds = random.pick([0, 0.3, 1]);
     builder.probes = random.some(probes, random.int(1, 3)).map((probe) => [odds, probe]);
   }
-  if (definesForcing(terms.claims) && order.index % 5 === 1) builder.extend(2, [[1, COMMANDS.force]]);
+  if (forcing) {
+    // Tasks are forced ahead, and then some of what they wait for fails.
+    builder.extend(random.int(1, 3), [[1, COMMANDS.force]]);
+    builder.extend(random.int(0, 3), [[1, COMMANDS.failRoot]]);
+    inspect(builder);
+  }
   const odds = order.storage === "memory" ? random.pick([0.3, 0.6, 0.9]) : 0.9;
   for (const _ of range(large ? Number(large.round >= 2) : random.int(1, 3))) {
     const commands = [...builder.some(writes, odds), ...builder.some([...reads, ...others], odds / 2)];

@@ -1,6 +1,17 @@
 import type { StepState } from "../../../../src/model/graph.js";
-import { example, fails } from "../example.js";
-import { above, all, atLast, below, cutOff, failed, hasDependent, ran, succeeded } from "../run-record.js";
+import { example, fails, failsLate } from "../example.js";
+import {
+  above,
+  all,
+  atLast,
+  atWait,
+  below,
+  cutOff,
+  failed,
+  hasDependent,
+  ran,
+  succeeded,
+} from "../run-record.js";
 import { FAILED, withSteps } from "../script.js";
 import { anyStep, changeSome, type GraphFeature, STAND_INS } from "./feature.js";
 
@@ -31,7 +42,7 @@ export const allowFailure: GraphFeature = {
       harm: "work",
       owns: ["allow-failure"],
       examples: [
-        example("a b c:a,b", { a: { ...fails, allow_failure: true, attempts: 2 } }),
+        example("a b c:a,b", { a: { ...failsLate, allow_failure: true, attempts: 2 } }),
         example("a b:a c:b d:c", {
           a: { ...fails, allow_failure: true },
           b: fails,
@@ -42,6 +53,9 @@ export const allowFailure: GraphFeature = {
         "a run that succeeds after an allowed failure": all(
           succeeded,
           atLast((step, state) => isAllowed(step) && below(state, step).some(ran)),
+        ),
+        "a wait for late starts while a step that may fail is held": atWait(
+          (held) => held.step.allow_failure && hasDependent(held),
         ),
         "a failure after an allowed one": atLast(
           (step, state) => failed(step) && above(state, step).some(isAllowed),
