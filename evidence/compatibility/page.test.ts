@@ -33,7 +33,7 @@ test("the probe differs from an adapter only in the ways that the page explains"
 });
 
 test.each(RECORDED)("the report of $id names no folder of a machine", ({ report }) => {
-  expect(JSON.stringify(report)).not.toMatch(/(?<![\w.~])\/(tmp|home|root|Users|usr|opt)\//);
+  expect(JSON.stringify(report)).not.toMatch(/(?<![\w.~])\/[\w.-]+\/[\w.-]+\//);
 });
 
 test("no reproduction uses dagcheck", () => {

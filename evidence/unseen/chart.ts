@@ -7,8 +7,8 @@ const PANEL = { width: 240, height: 160, across: 312, down: 250, left: 64, top: 
 const TITLE = "Unseen faults that the default check catches, and how soon";
 /** Okabe and Ito's colours, which stay apart for colour-blind readers. */
 const SERIES = [
-  { name: "before the redesign", colour: "#d55e00", dashes: "5 4" },
-  { name: "after it", colour: "#0072b2", dashes: "none" },
+  { name: "previous release", colour: "#d55e00", dashes: "5 4" },
+  { name: "this release", colour: "#0072b2", dashes: "none" },
 ];
 
 const STYLE = new Markup(`text { font: 12px system-ui, "DejaVu Sans", sans-serif; fill: #1c2128; }
