@@ -120,7 +120,8 @@ export function openingOf<S extends State, C extends Call>(
       // What is left at the end lies deep, so the search then starts from a graph, and at times with few commands.
       const commands = misses % 2 === 1 ? [source.end, ...reads, ...random.some(all, 4)] : all;
       if (misses > 0) {
-        source.addGraph(builder, random.int(3, 4));
+        // Under a low limit on tasks, a graph can leave no room for what is missing.
+        source.addGraph(builder, random.int(misses < MOST_MISSES / 10 ? 3 : 1, 4));
         builder.extend(random.int(0, 2), [[1, source.end]]);
       }
       while (builder.past.length < LONGEST && extend(builder, commands, missing));
