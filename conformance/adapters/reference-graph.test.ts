@@ -1,6 +1,5 @@
 import { appendFileSync } from "node:fs";
 import { join } from "node:path";
-import { setImmediate as idle } from "node:timers/promises";
 import { expect, test, vi } from "vitest";
 import { dagcheck, scratch } from "../../cli/fixtures/dagcheck.js";
 import { check } from "../check.js";
@@ -58,9 +57,6 @@ test("level by level it passes parallel, and fails eager alone with at most 3 st
   expect(rows["graph.eager"].counterexample.size).toBeLessThanOrEqual(3);
 });
 
-// With the clock stopped, a busy machine cannot make the engine put off a start until the event loop's next turn.
-vi.useFakeTimers({ toFake: ["performance"] });
-
 const chain = {
   input: {},
   steps: [
@@ -71,10 +67,12 @@ const chain = {
 
 /** Gives `a` an output, and resolves once `b` is in flight. `b` never gets a reply. */
 async function runUntilB(graph, params) {
-  const result = graph.run({ ...chain, ...params }, async (id) =>
-    id === "a" ? { output: "first" } : new Promise(() => {}),
-  );
-  await idle();
+  const reached = [];
+  const result = graph.run({ ...chain, ...params }, async (id) => {
+    reached.push(id);
+    return id === "a" ? { output: "first" } : new Promise(() => {});
+  });
+  await vi.waitUntil(() => reached.includes("b"), { timeout: 30_000 });
   return { result };
 }
 
