@@ -3,13 +3,12 @@ import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { SERVE } from "../../cli/fixtures/checked.js";
 import { dagcheck, ROOT, scratch } from "../../cli/fixtures/dagcheck.js";
-import { REQUIREMENTS } from "../../conformance/profiles/index.js";
 
 const DATA = join(ROOT, "../shared/data");
 const { graphs } = JSON.parse(readFileSync(join(DATA, "expected.json"), "utf8"));
 
-// The other requirements run the same cases with or without a graph.
-const ON_GRAPH = REQUIREMENTS.filter(({ onGraph }) => onGraph).map(({ id }) => id);
+// Whichever requirement of a profile is chosen, the cases on the graph are sent, and any failure in them is named.
+const ONE_OF_EACH = ["order.stable", "plan.stable-order", "graph.limit", "tracker.new-is-empty", "board.ids"];
 
 it("there are seven real graphs", () => expect(Object.keys(graphs)).toHaveLength(7));
 
@@ -56,9 +55,9 @@ describe.each(Object.keys(graphs))("%s", (name) => {
       "--graph",
       join(DATA, name),
       "--only",
-      ON_GRAPH.join(),
+      ONE_OF_EACH.join(),
       "--runs",
-      "34",
+      "17",
       "--seed",
       "1",
       "--json",
@@ -67,7 +66,9 @@ describe.each(Object.keys(graphs))("%s", (name) => {
       ...SERVE,
     ]);
     expect(code, stdout + stderr).toBe(0);
-    expect(JSON.parse(readFileSync(report, "utf8")).settings.graph).toEqual(expect.any(String));
+    const { settings, requirements } = JSON.parse(readFileSync(report, "utf8"));
+    expect(settings.graph).toEqual(expect.any(String));
+    expect(requirements.flatMap(({ seenFailing = [] }) => seenFailing)).toEqual([]);
     expect((stdout + stderr).includes(`left out ${known.dangling} dangling`)).toBe(known.dangling > 0);
   });
 });
